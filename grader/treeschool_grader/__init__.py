@@ -1,0 +1,1 @@
+"""The autograder. This file imports nothing, because the sandbox's server starts through it."""

@@ -1,0 +1,101 @@
+"""The form in which an exercise is declared. See docs/authoring.md."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from treeschool.checking.compare import Equal
+
+__all__ = ["Call", "Check", "Equal", "Exercise", "Lab", "Mistake", "call"]
+
+
+@dataclass(frozen=True)
+class Call:
+    """The arguments of one case: numbers, text, lists, dicts, arrays, Nodes and Ensembles."""
+
+    args: tuple[Any, ...]
+    kwargs: dict[str, Any]
+    withheld: dict[str, Any] = field(default_factory=dict)
+
+    def withholding(self, **facts: Any) -> Call:
+        """Add keyword arguments that the rule gets and the student's code never does."""
+        return replace(self, withheld=facts)
+
+
+def call(*args: Any, **kwargs: Any) -> Call:
+    return Call(args, kwargs)
+
+
+@dataclass(frozen=True)
+class Check:
+    """One named thing that an answer must do. It passes when all of its cases do.
+
+    public   small cases, which `check()` runs too
+    hidden   makes one case from a generator seeded by the course's secret
+    repeat   how many hidden cases
+    edge     a corner case: it weighs less, and scores only if a general check passes
+    probe    `probe(function, *args)` is called in place of `function(*args)`
+    rule     `rule(got, *args)` returns a complaint, or None for a right answer
+    advice   shown where this check fails and no known mistake explains why
+    """
+
+    name: str
+    public: Sequence[Call] = ()
+    hidden: Callable[[np.random.Generator], Call] | None = None
+    _: KW_ONLY
+    repeat: int = 8
+    edge: bool = False
+    probe: Callable[..., Any] | None = None
+    rule: Callable[..., str | None] | None = None
+    advice: str | None = None
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A wrong answer that learners really give, written as edits of the notebook's answer.
+
+    edits  maps text that stands between the answer's markers to what the learner wrote
+           in its place. A plain string replaces all that is between the markers.
+    """
+
+    name: str
+    hint: str
+    edits: Mapping[str, str] | str
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """A graded function, named after its reference.
+
+    equal         what counts as the same value
+    accepted      `accepted(*args)` lists every right result, where there can be several
+    seconds       the processor time that one case may take
+    slow_hint     for an exercise about speed: the hint for an answer that runs out of time
+    from_scratch  whether an answer that uses scikit-learn or XGBoost is noted
+    """
+
+    reference: Callable[..., Any]
+    checks: Sequence[Check]
+    mistakes: Sequence[Mistake]
+    _: KW_ONLY
+    equal: Equal = Equal()
+    accepted: Callable[..., Sequence[Any]] | None = None
+    seconds: float = 2.0
+    slow_hint: str | None = None
+    from_scratch: bool = True
+
+    @property
+    def name(self) -> str:
+        return self.reference.__name__
+
+
+@dataclass(frozen=True)
+class Lab:
+    """Raise `version` when a released lab's exercises or their contracts change."""
+
+    version: int
+    exercises: Sequence[Exercise]

@@ -1,0 +1,1 @@
+"""What `check` and the grader share: reading a notebook, calling an answer, comparing."""

@@ -1,0 +1,1 @@
+"""The reference solutions: plain NumPy, one module a topic."""
