@@ -1,0 +1,57 @@
+"""The real data sets, which ship with the toolkit as compressed CSV files."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_DIAMOND_GRADES = {
+    "cut": ["Fair", "Good", "Very Good", "Premium", "Ideal"],
+    "colour": ["J", "I", "H", "G", "F", "E", "D"],
+    "clarity": ["I1", "SI2", "SI1", "VS2", "VS1", "VVS2", "VVS1", "IF"],
+}
+
+
+def mushrooms() -> DataFrame:
+    """5,644 mushrooms: 22 features in words, none missing, and the label `edible` (0 or 1)."""
+    return _read("mushrooms")
+
+
+def penguins() -> DataFrame:
+    """344 penguins: 7 features of mixed types, and `species` (Adelie, Chinstrap or Gentoo).
+
+    Eleven rows have a missing value; `penguins().dropna()` leaves 333.
+    """
+    return _read("penguins")
+
+
+def adult() -> DataFrame:
+    """32,561 people of a 1994 US survey: 14 features, and `high_income` (1 above $50,000).
+
+    `work_class`, `occupation` and `native_country` have missing values. Several columns are
+    sensitive: docs/data.md says what that means for real use.
+    """
+    return _read("adult")
+
+
+def diamonds() -> DataFrame:
+    """53,940 diamonds: 9 features, and the target `price` in US dollars.
+
+    `cut`, `colour` and `clarity` are ordered categories, worst first. The rows come in runs
+    sorted by price, so shuffle before taking a part of them.
+    """
+    import pandas as pd
+
+    table = _read("diamonds")
+    for column, grades in _DIAMOND_GRADES.items():
+        table[column] = pd.Categorical(table[column], grades, ordered=True)
+    return table
+
+
+def _read(name: str) -> DataFrame:
+    import pandas as pd
+
+    return pd.read_csv(Path(__file__).parent / "files" / f"{name}.csv.gz")
