@@ -1,5 +1,7 @@
 """The students' toolkit: data, plots, the tree type and the checks. It holds no answer."""
 
+from treeschool.checking.live import check, needs
+from treeschool.checking.saved import check_saved
 from treeschool.tree import Ensemble, Node
 
-__all__ = ["Ensemble", "Node"]
+__all__ = ["Ensemble", "Node", "check", "check_saved", "needs"]

@@ -1,0 +1,62 @@
+"""Cases, and the verdict on one outcome."""
+
+from __future__ import annotations
+
+import pickle
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from treeschool.checking.calling import Outcome
+from treeschool.checking.compare import Equal
+
+DIFFERS = "differs"
+MALFORMED = "The result does not have the form that the exercise asks for."
+# What comparing, or a rule, may raise on a value of the wrong form.
+_FORM_ERRORS = (TypeError, ValueError, LookupError, AttributeError, ArithmeticError, RecursionError)
+
+
+@dataclass(frozen=True)
+class Case:
+    """One call. It is right if it gives one of `accepted`, or if `rule` has no complaint."""
+
+    check: str
+    args: tuple[Any, ...]
+    kwargs: dict[str, Any]
+    equal: Equal
+    accepted: Sequence[Any] = ()
+    probe: str | None = None
+    rule: Callable[..., str | None] | None = None
+    withheld: dict[str, Any] = field(default_factory=dict)
+
+    @cached_property
+    def packed(self) -> bytes:
+        """All that an answer gets. Each call unpacks a copy, so none can disturb the next."""
+        return pickle.dumps((self.probe, self.args, self.kwargs))
+
+    def complaint(self, outcome: Outcome) -> str | None:
+        """None for a right outcome, else the rule's words or `DIFFERS`."""
+        if outcome.kind != "value":
+            return DIFFERS
+        try:
+            if any(self.equal(outcome.value, right) for right in self.accepted):
+                return None
+            if self.rule is None:
+                return DIFFERS
+            return self.rule(outcome.value, *self.args, **self.kwargs, **self.withheld)
+        except _FORM_ERRORS:
+            return MALFORMED
+
+    def symptom(self, outcome: Outcome) -> list[Any] | None:
+        """How the outcome is wrong, in a form that two makers of one mistake share."""
+        complaint = self.complaint(outcome)
+        if complaint is None:
+            return None
+        if outcome.kind != "value":
+            return [outcome.kind, outcome.cause]
+        if self.rule is not None:
+            # Random code makes the same mistake with other numbers.
+            return ["complaint", " ".join(re.findall(r"[A-Za-z]{2,}", complaint))]
+        return ["value", outcome.value]

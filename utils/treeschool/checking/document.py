@@ -1,0 +1,125 @@
+"""Reading a saved notebook or script into cells, whatever has become of its metadata."""
+
+from __future__ import annotations
+
+import json
+import re
+from dataclasses import dataclass
+from importlib.util import decode_source
+from pathlib import Path
+from typing import Any
+
+MAX_NESTING = 100
+MAX_CONTAINERS = 2_000_000
+MAX_CODE = 1_000_000
+GRADED = re.compile(r"^# *GRADED FUNCTION: *(\w+)", re.MULTILINE)
+WRITTEN = re.compile(r"^[#*_> \t]*your answer[*_ ]*:(?:\*\*|__)?", re.IGNORECASE | re.MULTILINE)
+
+
+class Unreadable(Exception):
+    """The file cannot be graded. The message says why."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    kind: str
+    source: str
+    grade_id: str | None = None
+
+
+@dataclass(frozen=True)
+class Document:
+    """`lab` and `version` are None where the notebook no longer says."""
+
+    cells: list[Cell]
+    lab: str | None = None
+    version: int | None = None
+
+
+def read_bytes(path: Path, limit_mb: float) -> bytes:
+    if path.stat().st_size > limit_mb * 2**20:
+        raise Unreadable(f"The file is over the limit of {limit_mb:g} MB.")
+    return path.read_bytes()
+
+
+def parse(content: bytes, *, script: bool = False) -> Document:
+    start = content[:1024].lstrip(b"\xef\xbb\xbf \t\r\n").lower()
+    if not start and not content.strip(b"\xef\xbb\xbf \t\r\n"):
+        raise Unreadable("The file is empty.")
+    for signature, kind in ((b"%pdf", "a PDF"), (b"<", "a web page"), (b"pk\x03", "a zip")):
+        if start.startswith(signature):
+            raise Unreadable(f"The file is {kind}, not a notebook. Hand in the .ipynb file itself.")
+    document = _script(content) if script and not start.startswith(b"{") else _notebook(content)
+    if sum(len(cell.source) for cell in document.cells if cell.kind == "code") > MAX_CODE:
+        raise Unreadable(f"The code is over the limit of {MAX_CODE:,} characters.")
+    return document
+
+
+def _notebook(content: bytes) -> Document:
+    too_deep = Unreadable(f"The file is nested past the limit of {MAX_NESTING} levels.")
+    if content.count(b"[") + content.count(b"{") > MAX_CONTAINERS:
+        raise Unreadable(f"The file is past the limit of {MAX_CONTAINERS:,} nested parts.")
+    try:
+        notebook = json.loads(content)
+    except RecursionError:
+        raise too_deep from None
+    except ValueError as error:
+        cause = f"The file is cut short, damaged or not a notebook: its JSON is invalid ({error})."
+        raise Unreadable(cause) from None
+    if _deeper_than(notebook, MAX_NESTING):
+        raise too_deep
+    cells = _at(notebook, "cells", kind=list)
+    if cells is None:
+        raise Unreadable("The file is JSON but not a notebook: it has no list of cells.")
+    return Document(
+        [_cell(cell) for cell in cells if isinstance(cell, dict)],
+        _at(notebook, "metadata", "treeschool", "lab", kind=str),
+        _at(notebook, "metadata", "treeschool", "version", kind=int),
+    )
+
+
+def _cell(cell: dict[str, Any]) -> Cell:
+    source = cell.get("source")
+    parts = source if isinstance(source, list) else [source]
+    return Cell(
+        _at(cell, "cell_type", kind=str) or "code",
+        _tidy("".join(part for part in parts if isinstance(part, str))),
+        _at(cell, "metadata", "nbgrader", "grade_id", kind=str),
+    )
+
+
+def _script(content: bytes) -> Document:
+    try:
+        source = _tidy(decode_source(content))
+    except (SyntaxError, UnicodeError, LookupError) as error:
+        raise Unreadable(f"The script is not UTF-8 text ({error}).") from None
+    cells = [Cell("code", source)]
+    # An export keeps Markdown as comments.
+    if marker := WRITTEN.search(source):
+        paragraph = source[marker.start() :].partition("\n\n")[0]
+        cells.append(Cell("markdown", re.sub(r"(?m)^# ?", "", paragraph)))
+    return Document(cells)
+
+
+def _tidy(text: str) -> str:
+    """Plain line ends, and no character that Python or UTF-8 would refuse."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").lstrip("\ufeff")
+    return text.encode("utf-8", "replace").decode("utf-8")
+
+
+def _at(value: Any, *keys: str, kind: type) -> Any:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, kind) else None
+
+
+def _deeper_than(value: Any, limit: int) -> bool:
+    level = [value] if isinstance(value, list | dict) else []
+    for _ in range(limit):
+        level = [
+            item
+            for part in level
+            for item in (part.values() if type(part) is dict else part)
+            if type(item) is list or type(item) is dict
+        ]
+    return bool(level)

@@ -1,0 +1,57 @@
+"""Running public cases in this very process, as `check` does."""
+
+from __future__ import annotations
+
+import _thread
+import pickle
+import threading
+import time
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from treeschool.checking.calling import Outcome, observe
+from treeschool.checking.cases import Case
+
+
+def timed_out(seconds: float) -> Outcome:
+    cause = f"was stopped after {seconds:g} s of computing: it is too slow, or it never ends"
+    return Outcome("timeout", cause=cause)
+
+
+def run_here(function: Callable[..., Any], cases: Sequence[Case], seconds: float) -> list[Outcome]:
+    """One outcome for each case. After a timeout, the rest of that check is not tried."""
+    outcomes, hung = [], set()
+    for case in cases:
+        outcome = timed_out(seconds) if case.check in hung else _within(seconds, function, case)
+        if outcome.kind == "timeout":
+            hung.add(case.check)
+        outcomes.append(outcome)
+    return outcomes
+
+
+def _within(seconds: float, function: Callable[..., Any], case: Case) -> Outcome:
+    done, expired = threading.Event(), threading.Event()
+    deadline = time.process_time() + seconds
+
+    def watch() -> None:
+        # Again and again, since a bare `except:` in the answer swallows an interrupt.
+        while not done.wait(0.05):
+            if time.process_time() > deadline:
+                expired.set()
+                _thread.interrupt_main()
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    try:
+        try:
+            if threading.current_thread() is threading.main_thread():
+                watcher.start()
+            report = observe(function, *pickle.loads(case.packed))
+        finally:
+            done.set()
+            if watcher.is_alive():
+                watcher.join()
+    except KeyboardInterrupt:
+        if not expired.is_set():
+            raise
+        return timed_out(seconds)
+    return Outcome.from_report(report)

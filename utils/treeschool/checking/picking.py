@@ -1,0 +1,176 @@
+"""Picking from a submission only what one answer needs, by name."""
+
+from __future__ import annotations
+
+import builtins
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from treeschool.checking.document import Cell
+from treeschool.checking.statements import Statement, digest, rejoined, split
+from treeschool.checking.values import clipped
+
+GIVEN = "# GIVEN"
+_SAFE_STARS = ("from numpy import *", "from math import *")
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """What the course put in a lab, as against what a student wrote.
+
+    given      the statements that answers may use: given cells, and the lesson's imports
+    digests    of the lesson's own cells and statements, which are never run
+    variables  the names that those bind
+    """
+
+    exercises: Sequence[str]
+    given: Sequence[Statement]
+    digests: frozenset[str]
+    variables: frozenset[str]
+
+
+def given_statements(cells: Iterable[Cell]) -> list[Statement]:
+    sources = [cell.source for cell in cells if cell.kind == "code"]
+    return [part for source in sources if source.startswith(GIVEN) for part in split(source)]
+
+
+@dataclass
+class Selection:
+    """The statements to run, in order, and what reading them showed."""
+
+    statements: list[Statement] = field(default_factory=list)
+    own: list[Statement] = field(default_factory=list)
+    exercises: set[str] = field(default_factory=set)
+    lesson_variables: set[str] = field(default_factory=set)
+
+
+class Work:
+    """A student's code, indexed by the names that it binds."""
+
+    def __init__(self, cells: Sequence[Cell], lesson: Lesson) -> None:
+        self.lesson = lesson
+        self.notes: list[str] = []
+        self._statements: list[Statement] = []
+        self._binders: dict[str, list[int]] = defaultdict(list)
+        self._given = {name: part for part in lesson.given for name in part.names}
+        sources = [cell.source for cell in cells if cell.kind == "code"]
+        for source in rejoined([text for text in sources if digest(text) not in lesson.digests]):
+            for statement in split(source):
+                if digest(statement.text) not in lesson.digests:
+                    self._add(statement)
+        for name in lesson.exercises:
+            self._recover_retyped(name, cells)
+            self._note_rivals(name)
+
+    def _add(self, statement: Statement) -> None:
+        for name in statement.names:
+            if name not in self.lesson.exercises or _can_answer(statement, name):
+                self._binders[name].append(len(self._statements))
+        self._statements.append(statement)
+
+    def _recover_retyped(self, name: str, cells: Sequence[Cell]) -> None:
+        """One key turns a code cell into Markdown, and the answer in it is still an answer."""
+        if self.answer(name) is not None:
+            return
+        for cell in reversed(cells):
+            if cell.kind != "code" and re.search(rf"(?m)^def {name}\(", cell.source):
+                for statement in split(cell.source[:100_000]):
+                    self._add(statement)
+                self.notes.append(
+                    f"{name} was in a {clipped(cell.kind, 20)} cell; it was graded as code"
+                )
+                return
+
+    def _note_rivals(self, name: str) -> None:
+        rivals = [self._statements[index] for index in self._binders.get(name, [])]
+        if len({digest(statement.text) for statement in rivals}) > 1:
+            times = "twice" if len(rivals) == 2 else f"{len(rivals)} times"
+            which = "the last one" if self.answer(name) is rivals[-1] else "the last one that runs"
+            self.notes.append(f"{name} is defined {times}, differently; {which} counts")
+
+    def answer(self, name: str) -> Statement | None:
+        """The definition of an exercise that counts."""
+        chain = self._chain(name, len(self._statements))
+        return self._statements[chain[0]] if chain else None
+
+    def _chain(self, name: str, before: int) -> list[int]:
+        """The statements that make `name` what it is at that point, the last first."""
+        binders = self._binders.get(name, [])
+        chain, passed_over = [], []
+        for index in reversed(binders[: bisect_left(binders, before)]):
+            statement = self._statements[index]
+            if statement.kind == "broken" or self._is_trial(statement, name):
+                passed_over.append(index)
+                continue
+            chain.append(index)
+            if statement.kind != "change":
+                break
+        if chain and not self._statements[chain[0]].is_blank:
+            return chain
+        return passed_over[:1] or chain
+
+    def _is_trial(self, statement: Statement, name: str) -> bool:
+        """Whether it only reuses a helper's name while trying things out, as scratch cells do."""
+        if name in self.lesson.exercises or statement.kind in ("def", "import"):
+            return False
+        now = statement.reads[0]
+        looping = statement.text.startswith(("for ", "while ")) and not re.search(
+            rf"\b{re.escape(name)}(\[|\.|\s*[-+*/|]=)", statement.text
+        )
+        return looping or not now.isdisjoint(self.lesson.exercises)
+
+    def select(self, name: str, without: Collection[str] = ()) -> Selection:
+        """What `name` needs to run. The exercises in `without` are left for others to supply."""
+        selection = Selection()
+        end = len(self._statements)
+        own: set[int] = set()
+        given: set[Statement] = set()
+        unbound = False
+        waiting, seen = [(name, end)], set()
+        while waiting:
+            wanted, before = want = waiting.pop()
+            if want in seen:
+                continue
+            seen.add(want)
+            if wanted in self.lesson.exercises and wanted != name:
+                selection.exercises.add(wanted)
+                if wanted in without:
+                    continue
+            supplied = self._given.get(wanted)
+            if supplied is not None:
+                given.add(supplied)
+                waiting += [(read, end) for part in supplied.reads for read in part]
+            # A student may reuse the name of something imported, but not of given code.
+            chain = self._chain(wanted, before) if not supplied or supplied.kind == "import" else []
+            if supplied is not None and all(self._statements[i].kind == "change" for i in chain):
+                chain = []
+            for index in set(chain) - own:
+                own.add(index)
+                now, later = self._statements[index].reads
+                waiting += [(read, index) for read in now] + [(read, end) for read in later]
+            defined = supplied or any(self._statements[i].kind in ("def", "import") for i in chain)
+            if not defined and (chain or not hasattr(builtins, wanted)):
+                unbound = unbound or not chain
+                if wanted in self.lesson.variables:
+                    selection.lesson_variables.add(wanted)
+        stars = [self._statements[index] for index in self._binders.get("*", [])]
+        selection.own = [self._statements[index] for index in sorted(own)]
+        selection.statements = [
+            *(star for star in stars if unbound or star.text in _SAFE_STARS),
+            *(statement for statement in self.lesson.given if statement in given),
+            *selection.own,
+        ]
+        return selection
+
+    def select_own(self, name: str) -> Selection:
+        """The answer and its helpers, without the other exercises that it calls."""
+        return self.select(name, without=self.lesson.exercises)
+
+
+def _can_answer(statement: Statement, name: str) -> bool:
+    if statement.kind == "change":
+        return bool(re.search(rf"\bdef {name}\(", statement.text))
+    return statement.kind != "import"

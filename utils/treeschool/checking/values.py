@@ -1,0 +1,133 @@
+"""Values as JSON, so that only plain data passes from an answer to whoever judges it."""
+
+from __future__ import annotations
+
+import json
+import numbers
+from collections import deque
+from collections.abc import Mapping, MappingView
+from dataclasses import dataclass, fields
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+
+from treeschool.tree import Ensemble, Node
+
+MAX_DEPTH = 200
+_RECORDS: dict[str, Any] = {"Node": Node, "Ensemble": Ensemble}
+_SCALARS = frozenset({type(None), bool, int, float, str})
+
+
+@dataclass(eq=False, frozen=True)
+class Opaque:
+    """Stands for a result that is not plain data. It equals nothing."""
+
+    kind: str
+
+    def __repr__(self) -> str:
+        return f"<{self.kind}>"
+
+
+def encode(value: Any, *, exact: bool = False, depth: int = 0) -> Any:
+    """`value` in a form that JSON holds. `exact` keeps tuples and arrays, for arguments."""
+    if type(value) in _SCALARS:
+        return value
+    if depth > MAX_DEPTH:
+        return {"opaque": f"nested more than {MAX_DEPTH} deep"}
+
+    def inner(item: Any) -> Any:
+        return item if type(item) in _SCALARS else encode(item, exact=exact, depth=depth + 1)
+
+    if isinstance(value, np.ndarray):
+        items = value.tolist() if value.dtype.kind in "biufU" else inner(value.tolist())
+        return {"array": [items, value.dtype.str, value.shape]} if exact else items
+    if isinstance(value, list | tuple | range | deque | MappingView):
+        items = [inner(item) for item in value]  # type: ignore[union-attr]
+        return {"tuple": items} if exact and isinstance(value, tuple) else items
+    if isinstance(value, Mapping):
+        return {"dict": [[inner(key), inner(item)] for key, item in value.items()]}
+    for name, record in _RECORDS.items():
+        if isinstance(value, record):
+            return {name: [inner(getattr(value, item.name)) for item in fields(record)]}
+    if isinstance(value, np.bool_):
+        return bool(value)
+    if isinstance(value, numbers.Integral):
+        return int(value)
+    if isinstance(value, numbers.Real | Decimal):
+        return float(value)
+    if isinstance(value, str):
+        return str(value)
+    if type(value).__module__.startswith("pandas") and hasattr(value, "to_numpy"):
+        return inner(value.to_numpy())
+    return {"opaque": type(value).__name__}
+
+
+def decode(text: str | bytes, *, exact: bool = False) -> Any:
+    """The inverse of `encode`. Whatever `text` holds, it yields plain data or a ValueError."""
+
+    def rebuild(entry: dict[str, Any]) -> Any:
+        if len(entry) != 1:
+            return entry
+        ((tag, body),) = entry.items()
+        if tag in _RECORDS:
+            return _RECORDS[tag](*body)
+        if tag == "dict":
+            return {key if type(key) in _SCALARS else brief(key): item for key, item in body}
+        if tag == "opaque":
+            return Opaque(body if isinstance(body, str) else "object")
+        if exact and tag == "tuple":
+            return tuple(body)
+        if exact and tag == "array":
+            items, dtype, shape = body
+            return np.array(items, dtype=dtype).reshape(shape)
+        return entry
+
+    try:
+        return json.loads(text, object_hook=rebuild)
+    except (TypeError, RecursionError) as error:
+        raise ValueError("not an encoded value") from error
+
+
+def plain(value: Any) -> Any:
+    """`value` as a judge would receive it."""
+    return decode(json.dumps(encode(value)))
+
+
+def brief(value: Any, digits: int = 4, room: int = 600) -> str:
+    """`value` for a reader, in about `room` characters at most."""
+    try:
+        text = _show(value, digits, room)
+    except (TypeError, ValueError, AttributeError, LookupError, ArithmeticError, RecursionError):
+        text = f"<a malformed {type(value).__name__}>"
+    return clipped(text, 3 * room if isinstance(value, Node | Ensemble) else room)
+
+
+def clipped(text: str, room: int) -> str:
+    """`text` cut to length, with nothing in it that a terminal obeys or UTF-8 refuses."""
+    kept = "".join(c if c.isprintable() or c == "\n" else " " for c in text[:room])
+    return kept + (" …" if len(text) > room else "")
+
+
+def _show(value: Any, digits: int, room: int) -> str:
+    if isinstance(value, np.ndarray):
+        return np.array2string(value, separator=", ", precision=digits + 4, threshold=200)
+    if isinstance(value, float):
+        text = (
+            f"{value:.{digits + len(str(int(abs(value)))) if 1 <= abs(value) < 1e15 else digits}g}"
+        )
+        return text + ".0" if text.lstrip("-").isdigit() else text
+    if isinstance(value, Node):
+        return value.to_text()
+    if isinstance(value, Ensemble):
+        head = f"Ensemble, base {_show(value.base, digits, room)}"
+        if value.weights is not None:
+            head += f", weights {_show(value.weights, digits, room)}"
+        return f"{head}, trees:\n{_show(value.trees, digits, room)}"
+    if isinstance(value, dict):
+        pairs = [f"{key!r}: {_show(item, digits, room)}" for key, item in value.items()]
+        return "{" + ", ".join(pairs) + "}"
+    if isinstance(value, list | tuple):
+        parts = [_show(item, digits, room) for item in value[:room]]
+        return "[" + (",\n" if any("\n" in part for part in parts) else ", ").join(parts) + "]"
+    return repr(value)
