@@ -31,8 +31,9 @@ def test_a_table_is_whole_and_converts_to_numbers(load, shape, last, n_missing):
 @pytest.mark.parametrize("load", [data.animals, data.penguins])
 def test_changing_a_table_does_not_change_the_next(load):
     table = load()
-    table.drop(index=0, inplace=True)
-    assert len(load()) == len(table) + 1
+    name = table.columns[0]
+    del table[name]
+    assert name in load()
 
 
 def test_labels_have_their_published_counts():
