@@ -119,7 +119,7 @@ GET_BEST_SPLIT = Exercise(
             ],
             lambda rng: call(*cases.whole_table(rng)),
             repeat=12,
-            advice="Print each column's gain, and see whether you return the greatest one's number.",
+            advice="Print each column's gain. Do you return the number of the greatest?",
         ),
         Check(
             "A node that holds only some of the rows",
