@@ -59,6 +59,12 @@ def many_way_splits(X: np.ndarray) -> Iterable[Split]:
             yield Split(feature, None, [x == category for category in categories])
 
 
+def majority_classes(y: np.ndarray) -> set[int]:
+    """Every class that no other outnumbers: a `value` that lets a tied vote go either way."""
+    counts = np.bincount(y)
+    return set(np.flatnonzero(counts == counts.max()).tolist())
+
+
 def judge_tree(
     got: Any,
     X: np.ndarray,

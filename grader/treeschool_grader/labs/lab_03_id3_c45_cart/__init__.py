@@ -1,0 +1,17 @@
+"""Lab 03: three ways to score a split, and trees with many branches."""
+
+from treeschool_grader.declare import Lab
+from treeschool_grader.labs.lab_03_id3_c45_cart import cart, entropies, many_way
+
+LAB = Lab(
+    version=1,
+    exercises=[
+        entropies.CLASS_ENTROPY,
+        entropies.CONDITIONAL_ENTROPY,
+        entropies.GAIN_RATIO,
+        cart.GINI,
+        cart.BEST_CART_SPLIT,
+        many_way.BUILD_MANY_WAY_TREE,
+        many_way.PREDICT_MANY_WAY,
+    ],
+)
