@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 from numbers import Integral, Real
 from typing import Any
 
@@ -23,11 +25,13 @@ from treeschool.tree import Node
 FONT_SIZE = 10.0
 LINE = 12.5
 PADDING = 4.0
+WRAP_AT = 12
 GAP = 6.0
 ELBOW = 9.0
 PAGE = (11.0 * 72, 13.0 * 72)
-SMALLEST_LEGIBLE_SCALE = 0.8
-CUT_INK = "#999999"
+# For each level of detail, how far the text may shrink before some of the words are dropped.
+LEAST_SCALES = {2: 0.85, 1: 0.7, 0: 0.7}
+CUT_INK = "#888888"
 
 Point = tuple[float, float]
 
@@ -53,31 +57,38 @@ def draw_tree(
     boxes = boxes_of(tree, row, pruned)
     room = PAGE if ax is None else _points_in(ax)
     plan = _clearest_plan(boxes, feature_names, class_names, room)
+    key = ""
+    if class_names is not None and tree.counts is not None and len(plan.words[()]) > 1:
+        key = f"rows of each class: [{', '.join(map(str, class_names))}]"
+    width = max(plan.size[0], _width(key)) + 2 * GAP
+    height = plan.size[1] + 2 * GAP + (1.5 * LINE if key else 0.0)
+
     fig = None
     if ax is None:
-        width, height = (length * plan.scale_in(room) / 72 for length in plan.size)
-        least_width = max(3.6, 0.105 * max(map(len, (title or "").split("\n"))))
-        fig, ax = style.figure(size=(max(width + 0.2, least_width), height + 0.7))
         if title is None:
             leaves = (tree if pruned is None else pruned).n_leaves
             title = f"A tree with {leaves} {'leaf' if leaves == 1 else 'leaves'}"
+        inches = plan.scale_in(room) / 72
+        title_lines = title.split("\n")
+        figure_width = max(width * inches + 0.1, 0.105 * max(map(len, title_lines)) + 0.4)
+        fig, ax = style.figure(size=(figure_width, height * inches + 0.2 + 0.2 * len(title_lines)))
+    else:
+        # A small tree in large axes gets a margin, and not giant letters.
+        width = max(width, room[0] / 1.1)
 
     fills = _leaf_colours(boxes, class_names)
     for address, box in boxes.items():
         _draw_box(ax, plan, address, box, fills.get(address))
         if address:
             _draw_branch(ax, plan, address, box)
-    # A small tree in large axes gets a margin, and not giant letters.
-    margin = max(GAP, (_points_in(ax)[0] / 1.1 - plan.size[0]) / 2)
-    ax.set(xlim=(-margin, plan.size[0] + margin), ylim=(plan.size[1] + GAP, -GAP))
-    ax.set(xticks=[], yticks=[])
+    middle = plan.size[0] / 2
+    if key:
+        _write(ax, (middle, plan.size[1] + GAP + LINE), key, style.GREY, gid="key")
+    ax.set(xlim=(middle - width / 2, middle + width / 2), ylim=(height - GAP, -GAP))
     ax.set_aspect("equal", anchor="N")
-    ax.spines[:].set_visible(False)
+    ax.set_axis_off()
     if title is not None:
         ax.set_title(title)
-    if class_names is not None and tree.counts is not None and len(plan.words[()]) > 1:
-        key = f"rows of each class: [{', '.join(map(str, class_names))}]"
-        ax.set_xlabel(key, fontsize=8.5, color=style.GREY, wrap=True)
     if fig is not None:
         style.show(fig)
 
@@ -88,6 +99,7 @@ class _Plan:
 
     sideways: bool
     words: dict[Address, list[str]]
+    branches: dict[Address, str]
     centres: dict[Address, Point]
     extents: dict[Address, Point]
     labels: dict[Address, Point]
@@ -106,33 +118,41 @@ def _clearest_plan(
 ) -> _Plan:
     """The fullest wording that stays legible in the room, or else the largest text."""
     plans = []
-    for detail in (2, 1, 0):
+    for detail, least_scale in LEAST_SCALES.items():
         words = {at: box.words(feature_names, class_names, detail) for at, box in boxes.items()}
-        for sideways in (False, True):
-            plans.append(_plan(boxes, words, sideways))
-            if plans[-1].scale_in(room) >= SMALLEST_LEGIBLE_SCALE:
+        branches = {at: box.branch for at, box in boxes.items()}
+        narrow_words = {at: [_wrapped(lines[0]), *lines[1:]] for at, lines in words.items()}
+        narrow_branches = {at: _wrapped(branch) for at, branch in branches.items()}
+        wordings = [(words, branches), (narrow_words, narrow_branches)]
+        for sideways, wording in product((False, True), wordings):
+            plans.append(_plan(*wording, sideways))
+            if plans[-1].scale_in(room) >= least_scale:
                 return plans[-1]
     return max(plans, key=lambda plan: plan.scale_in(room))
 
 
-def _plan(boxes: dict[Address, Box], words: dict[Address, list[str]], sideways: bool) -> _Plan:
+def _wrapped(text: str) -> str:
+    return textwrap.fill(text, WRAP_AT, break_long_words=False)
+
+
+def _plan(words: dict[Address, list[str]], branches: dict[Address, str], sideways: bool) -> _Plan:
     """Give each depth a band for its branch labels and a band for its boxes."""
     across, along = (1, 0) if sideways else (0, 1)
     extents = {
         at: (
             max(_width(line, bold=index == 0) for index, line in enumerate(lines)) + 2 * PADDING,
-            len(lines) * LINE + PADDING,
+            sum(map(_height, lines)) + PADDING,
         )
         for at, lines in words.items()
     }
-    label_extents = {at: (_width(box.branch) + PADDING, LINE) for at, box in boxes.items()}
-    breadths = {at: max(extents[at][across], label_extents[at][across]) for at in boxes}
+    label_extents = {at: (_width(text) + PADDING, _height(text)) for at, text in branches.items()}
+    breadths = {at: max(extents[at][across], label_extents[at][across]) for at in words}
     middles = tidy_centres(breadths, GAP)
 
     centres, labels, elbows = {}, {}, {}
     reached = 0.0
-    for depth in range(max(map(len, boxes)) + 1):
-        level = [at for at in boxes if len(at) == depth]
+    for depth in range(max(map(len, words)) + 1):
+        level = [at for at in words if len(at) == depth]
         elbow = reached + ELBOW
         start = elbow + max(label_extents[at][along] for at in level) + ELBOW if depth else 0.0
         for at in level:
@@ -140,9 +160,9 @@ def _plan(boxes: dict[Address, Box], words: dict[Address, list[str]], sideways: 
             labels[at] = _point(middles[at], (elbow + start) / 2, sideways)
             elbows[at] = elbow
         reached = start + max(extents[at][along] for at in level)
-    breadth = max(middles[at] + breadths[at] / 2 for at in boxes)
+    breadth = max(middles[at] + breadths[at] / 2 for at in words)
     size = _point(breadth, reached, sideways)
-    return _Plan(sideways, words, centres, extents, labels, elbows, size)
+    return _Plan(sideways, words, branches, centres, extents, labels, elbows, size)
 
 
 def _point(across: float, along: float, sideways: bool) -> Point:
@@ -153,7 +173,12 @@ def _point(across: float, along: float, sideways: bool) -> Point:
 def _width(text: str, bold: bool = False) -> float:
     """With a margin, since small glyphs are rounded to whole pixels."""
     font = FontProperties(size=FONT_SIZE, weight="bold" if bold else "normal")
-    return 1.05 * text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]
+    measure = text_to_path.get_text_width_height_descent
+    return 1.05 * max(measure(line, font, ismath=False)[0] for line in text.split("\n"))
+
+
+def _height(text: str) -> float:
+    return LINE * (text.count("\n") + 1)
 
 
 def _points_in(ax: Axes) -> Point:
@@ -200,10 +225,12 @@ def _draw_box(ax: Axes, plan: _Plan, address: Address, box: Box, fill: str | Non
             **_stroke(box),
         )
     )
-    lines = plan.words[address]
-    for index, line in enumerate(lines):
-        place = (x, y + (index - (len(lines) - 1) / 2) * LINE)
-        _write(ax, place, line, box, weight="normal" if index else "bold", gid=f"words {address}")
+    top = y - (height - PADDING) / 2
+    for index, line in enumerate(plan.words[address]):
+        place = (x, top + _height(line) / 2)
+        top += _height(line)
+        weight = "normal" if index else "bold"
+        _write(ax, place, line, _ink(box), weight=weight, gid=f"words {address}")
 
 
 def _draw_branch(ax: Axes, plan: _Plan, address: Address, box: Box) -> None:
@@ -215,7 +242,8 @@ def _draw_branch(ax: Axes, plan: _Plan, address: Address, box: Box) -> None:
     xs, ys = zip(start, *corners, end, strict=True)
     ax.plot(xs, ys, zorder=1 if box.cut else 2 + box.lit / 2, **stroke)
     backing = {"facecolor": "white", "edgecolor": "none", "boxstyle": "square,pad=0.1"}
-    _write(ax, plan.labels[address], box.branch, box, bbox=backing, gid=f"branch {address}")
+    label = plan.branches[address]
+    _write(ax, plan.labels[address], label, _ink(box), bbox=backing, gid=f"branch {address}")
 
 
 def _stroke(box: Box) -> dict[str, Any]:
@@ -226,8 +254,11 @@ def _stroke(box: Box) -> dict[str, Any]:
     return {"edgecolor": "#555555", "linewidth": 1.0}
 
 
-def _write(ax: Axes, place: Point, text: str, box: Box, **options: Any) -> None:
-    colour = CUT_INK if box.cut else style.INK
+def _ink(box: Box) -> str:
+    return CUT_INK if box.cut else style.INK
+
+
+def _write(ax: Axes, place: Point, text: str, colour: str, **options: Any) -> None:
     options |= {"ha": "center", "va": "center", "parse_math": False, "in_layout": False}
     ax.add_artist(_ScaledText(*place, text, color=colour, zorder=4, clip_on=False, **options))
 

@@ -1,0 +1,142 @@
+"""Race `fit_histogram_booster` against XGBoost's `hist` on one thread.
+
+    python benchmarks/histogram_booster.py [--repeats 3] [--rows 100000] [--profile]
+
+Times are processor seconds for a whole fit, binning included: the least of the repeats, with
+the two boosters taking turns. The exit status is 1 if a target is missed.
+"""
+
+from __future__ import annotations
+
+import argparse
+import cProfile
+import platform
+import pstats
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+import xgboost
+from sklearn.metrics import log_loss, mean_squared_error
+from threadpoolctl import threadpool_limits
+
+from treeschool_reference import fit_histogram_booster, predict_margin
+from treeschool_reference.booster_inputs import LOGISTIC, SQUARED
+
+N_FEATURES = 20
+HELD_OUT_ROWS = 100_000
+SETTINGS: dict[str, Any] = {"n_estimators": 100, "max_depth": 6, "max_bin": 256}
+RACES = [(SQUARED, 0.0), (SQUARED, 0.1), (LOGISTIC, 0.0), (LOGISTIC, 0.1)]
+
+MOST_TIME_RATIO = 4.0
+MOST_LOSS_GAP = 0.01
+MOST_GROWTH = 12.0
+
+
+def make_rows(
+    n_rows: int, objective: str, missing: float, seed: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Friedman's first problem, in which 5 features matter, with a share of X blanked."""
+    rng = np.random.default_rng(seed)
+    X = rng.random((n_rows, N_FEATURES), dtype=np.float32)
+    a, b, c, d, e = X[:, :5].T
+    signal = 10 * np.sin(np.pi * a * b) + 20 * (c - 0.5) ** 2 + 10 * d + 5 * e
+    if objective == SQUARED:
+        y = signal + rng.normal(size=n_rows)
+    else:
+        y = (signal + rng.logistic(scale=2, size=n_rows) > signal.mean()).astype(float)
+    X[rng.random(X.shape, dtype=np.float32) < missing] = np.nan
+    return X, y
+
+
+def fit_ours(X: np.ndarray, y: np.ndarray, objective: str) -> Callable[[np.ndarray], np.ndarray]:
+    return partial(predict_margin, fit_histogram_booster(X, y, objective=objective, **SETTINGS))
+
+
+def fit_library(X: np.ndarray, y: np.ndarray, objective: str) -> Callable[[np.ndarray], np.ndarray]:
+    model = xgboost.XGBRegressor(objective=objective, tree_method="hist", n_jobs=1, **SETTINGS)
+    return partial(model.fit(X, y).predict, output_margin=True)
+
+
+def timed(work: Callable[..., Any], *args: Any) -> tuple[float, Any]:
+    start = time.process_time()
+    result = work(*args)
+    return time.process_time() - start, result
+
+
+def loss(y: np.ndarray, margins: np.ndarray, objective: str) -> float:
+    if objective == SQUARED:
+        return mean_squared_error(y, margins)
+    return log_loss(y, 1 / (1 + np.exp(-margins.astype(float))))
+
+
+def race(n_rows: int, objective: str, missing: float, repeats: int) -> bool:
+    """Print one line of the table, and say whether it meets the targets."""
+    X, y = make_rows(n_rows, objective, missing, seed=0)
+    X_new, y_new = make_rows(HELD_OUT_ROWS, objective, missing, seed=1)
+    turns = [
+        [timed(fit, X, y, objective) for fit in (fit_ours, fit_library)] for _ in range(repeats)
+    ]
+    ours, theirs = np.min([[seconds for seconds, _ in turn] for turn in turns], axis=0)
+    our_loss, their_loss = (loss(y_new, predict(X_new), objective) for _, predict in turns[-1])
+    gap = our_loss / their_loss - 1
+    print(
+        f"{objective:<17}{missing:>8.0%}{ours:>9.2f}{theirs:>11.2f}{ours / theirs:>7.2f}"
+        f"{our_loss:>11.4f}{their_loss:>14.4f}{gap:>+9.2%}",
+        flush=True,
+    )
+    return ours / theirs <= MOST_TIME_RATIO and gap <= MOST_LOSS_GAP
+
+
+def growth(n_rows: int, repeats: int) -> bool:
+    """Print the time for a tenth, all and ten times the rows, and say whether it grows slowly."""
+    print(f"\n{'rows':>10}{'ours, s':>9}{'growth':>8}")
+    times: list[float] = []
+    for size in (n_rows // 10, n_rows, n_rows * 10):
+        X, y = make_rows(size, SQUARED, 0.0, seed=0)
+        times.append(min(timed(fit_ours, X, y, SQUARED)[0] for _ in range(repeats)))
+        factor = f"{times[-1] / times[-2]:>8.1f}" if len(times) > 1 else ""
+        print(f"{size:>10,}{times[-1]:>9.2f}{factor}", flush=True)
+    return bool(np.all(np.divide(times[1:], times[:-1]) <= MOST_GROWTH))
+
+
+def profile(n_rows: int) -> None:
+    X, y = make_rows(n_rows, SQUARED, 0.0, seed=0)
+    with cProfile.Profile() as profiler:
+        fit_ours(X, y, SQUARED)
+    pstats.Stats(profiler).strip_dirs().sort_stats("cumulative").print_stats(18)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--rows", type=int, default=100_000, help="training rows in each race")
+    parser.add_argument("--repeats", type=int, default=3, help="fits for each time")
+    parser.add_argument("--profile", action="store_true", help="profile one fit, and do not race")
+    options = parser.parse_args()
+    if options.rows < 100 or options.repeats < 1:
+        parser.error("--rows must be 100 or more, and --repeats 1 or more")
+    if options.profile:
+        profile(options.rows)
+        return 0
+
+    print(
+        f"Python {platform.python_version()}, NumPy {np.__version__}, "
+        f"XGBoost {xgboost.__version__}, {platform.machine()}, one thread\n"
+        f"{options.rows:,} rows of {N_FEATURES} features, {SETTINGS}, best of {options.repeats}\n\n"
+        f"{'objective':<17}{'missing':>8}{'ours, s':>9}{'XGBoost, s':>11}{'ratio':>7}"
+        f"{'our loss':>11}{'XGBoost loss':>14}{'gap':>9}"
+    )
+    with threadpool_limits(1):
+        met = [race(options.rows, *entry, options.repeats) for entry in RACES]
+        met.append(growth(options.rows, options.repeats))
+    print(
+        f"\nTargets (ratio at most {MOST_TIME_RATIO:g}, loss at most {MOST_LOSS_GAP:.0%} higher, "
+        f"growth at most {MOST_GROWTH:g}): {'met' if all(met) else 'MISSED'}"
+    )
+    return 0 if all(met) else 1
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())

@@ -1,0 +1,148 @@
+"""Completing a solution notebook: given code, hidden cells, and metadata to match its text."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from typing import Any
+
+import nbformat
+
+from treeschool.checking.document import GRADED, WRITTEN
+from treeschool.checking.picking import GIVEN
+from treeschool.checking.statements import END, START, split
+from treeschool_grader.course import Course
+from treeschool_grader.declare import Lab
+from treeschool_grader.errors import UsageError
+from treeschool_grader.source import HIDDEN, Source
+
+EXERCISE_POINTS, WRITTEN_POINTS = 2.5, 2.0
+_CHECK = re.compile(r"check\((\w+)\)")
+_COPIED = re.compile(rf"{GIVEN}: *(\w+(?:, *\w+)*) *(?:\n|$)")
+_HIDDEN_CELL = f"""# When the lab is graded, the hidden tests of {{name}} run here.
+{HIDDEN}
+from treeschool_grader.in_kernel import hidden_tests
+
+hidden_tests("{{lab}}", "{{name}}")
+### END HIDDEN TESTS"""
+
+
+def completed(course: Course, lab: str, declared: Lab) -> Any:
+    try:
+        notebook = nbformat.read(course.solution(lab), as_version=4)
+    except (ValueError, nbformat.ValidationError) as error:
+        raise UsageError(f"{course.solution(lab)} is not a valid notebook: {error}") from None
+    hidden = {_grading(c).get("grade_id"): c for c in notebook.cells if HIDDEN in c.source}
+    cells = []
+    for cell in notebook.cells:
+        if HIDDEN in cell.source:
+            continue
+        cells.append(cell)
+        if cell.cell_type == "markdown" and WRITTEN.match(cell.source):
+            _mark(
+                cell, "written", solution=True, points=_grading(cell).get("points", WRITTEN_POINTS)
+            )
+        elif cell.cell_type != "code":
+            continue
+        elif graded := GRADED.search(cell.source):
+            _mark(cell, f"answer_{graded[1]}", solution=True)
+        elif checked := _CHECK.fullmatch(cell.source.strip()):
+            # A graded cell, though worth nothing: Validate looks at no other kind.
+            _mark(cell, f"check_{checked[1]}", points=0)
+            cells.append(_hidden_cell(lab, checked[1], hidden.get(f"hidden_{checked[1]}")))
+        elif cell.source.startswith(GIVEN):
+            _complete_given(course, lab, cell)
+        elif "slider(" in cell.source:
+            cell.metadata["tags"] = sorted({*cell.metadata.get("tags", []), "nbval-ignore-output"})
+    notebook.cells, notebook.nbformat_minor = cells, 5
+    notebook.metadata = nbformat.from_dict(
+        {
+            "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+            "language_info": {"name": "python", "pygments_lexer": "ipython3"},
+            "treeschool": {"lab": lab, "version": declared.version},
+        }
+    )
+    _validate(Source.from_notebook(lab, notebook), declared)
+    return notebook
+
+
+def _grading(cell: Any) -> dict[str, Any]:
+    grading: dict[str, Any] = cell.metadata.get("nbgrader", {})
+    return grading
+
+
+def _mark(cell: Any, grade_id: str, *, solution: bool = False, points: float | None = None) -> None:
+    grading = {
+        "grade": points is not None,
+        "grade_id": grade_id,
+        "locked": not solution,
+        "schema_version": 3,
+        "solution": solution,
+        "task": False,
+    }
+    cell.metadata["nbgrader"] = nbformat.from_dict(
+        grading if points is None else grading | {"points": points}
+    )
+    cell.id = grade_id[:64]
+
+
+def _hidden_cell(lab: str, name: str, existing: Any) -> Any:
+    cell = existing or nbformat.v4.new_code_cell()
+    cell.source = _HIDDEN_CELL.format(lab=lab, name=name)
+    cell.metadata["jupyter"] = nbformat.from_dict({"source_hidden": True})
+    _mark(cell, f"hidden_{name}", points=_grading(cell).get("points", EXERCISE_POINTS))
+    return cell
+
+
+def copied_names(source: str) -> list[str]:
+    """The functions that a `# GIVEN: ...` cell takes from earlier labs."""
+    header = _COPIED.match(source)
+    return re.findall(r"\w+", header[1]) if header else []
+
+
+def _complete_given(course: Course, lab: str, cell: Any) -> None:
+    if names := copied_names(cell.source):
+        earlier = [Source.of(course, other) for other in course.labs() if other < lab]
+        definitions = [_definition(name, earlier) for name in names]
+        header = (
+            f"{GIVEN}: {', '.join(names)}\n# From earlier labs, so that this one stands alone.\n"
+        )
+        cell.source = header + "\n\n\n".join(definitions)
+    bound = [
+        name for part in split(cell.source) if part.kind != "import" for name in sorted(part.names)
+    ]
+    _mark(cell, _grading(cell).get("grade_id") or f"given_{next(iter(bound), 'imports')}")
+
+
+def _definition(name: str, earlier: list[Source]) -> str:
+    for source in earlier:
+        own_given = (part for part in source.lesson.given if name in part.names)
+        statement = source.model.answer(name) if name in source.answers else next(own_given, None)
+        if statement:
+            lines = statement.text.split("\n")
+            return "\n".join(line for line in lines if line.strip() not in (START, END))
+    raise UsageError(f"No earlier lab defines {name}, which a given cell names.")
+
+
+def _validate(source: Source, declared: Lab) -> None:
+    names = [exercise.name for exercise in declared.exercises]
+    if list(source.answers) != names:
+        raise UsageError(
+            f"{source.lab} has the exercises {list(source.answers)}, but declares {names}."
+        )
+    counts = Counter(cell.grade_id for cell in source.cells if cell.grade_id)
+    needed = [f"{role}_{name}" for name in names for role in ("answer", "check")]
+    for grade_id in [*needed, *counts]:
+        if counts[grade_id] != 1:
+            raise UsageError(f"{source.lab} needs one cell {grade_id}, and has {counts[grade_id]}.")
+    for name, cell in source.answers.items():
+        if cell.count(START) != 1 or cell.count(END) != 1:
+            raise UsageError(f"The cell of {name} needs one `{START}` and one `{END}`.")
+    given = {name for part in source.lesson.given if part.kind != "import" for name in part.names}
+    for cell_ in source.cells:
+        if cell_.kind == "code" and cell_.grade_id is None:
+            bound = {name for part in split(cell_.source) for name in part.names}
+            if clash := bound & {*names, *given}:
+                raise UsageError(
+                    f"A lesson cell of {source.lab} rebinds {', '.join(sorted(clash))}."
+                )

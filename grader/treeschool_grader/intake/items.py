@@ -1,0 +1,153 @@
+"""Files in folders and zips, listed alike and read only on demand. Nothing is extracted by name."""
+
+from __future__ import annotations
+
+import io
+import os
+import re
+import stat
+import zipfile
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from treeschool_grader.intake.names import printable
+
+DEEPEST_FOLDER = 32
+LITTER = {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", "__pycache__", ".git", ".venv"}
+CHECKPOINTS = ".ipynb_checkpoints"
+# Everything that zipfile raises for damaged input.
+ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError)
+
+
+class Refused(Exception):
+    """One submission cannot be taken in. The message names the cause."""
+
+
+@dataclass(frozen=True)
+class Item:
+    parts: tuple[str, ...]
+    size: int
+    load: Callable[[], bytes]
+    path: Path | None = None
+    fault: str | None = None
+
+    @property
+    def name(self) -> str:
+        return "/".join(self.parts)
+
+    @property
+    def suffix(self) -> str:
+        """With `lab.ipynb.txt`, as browsers save it, counting as a notebook."""
+        name = self.parts[-1].lower()
+        if name.endswith((".ipynb.txt", ".ipynb.json")):
+            return ".ipynb"
+        return name[name.rfind(".") :] if "." in name else ""
+
+    @property
+    def stem(self) -> str:
+        name = self.parts[-1]
+        return name[: name.lower().rfind(self.suffix)] if self.suffix else name
+
+    @property
+    def is_work(self) -> bool:
+        return self.suffix in (".ipynb", ".py", ".zip") and CHECKPOINTS not in self.parts
+
+    def named(self, *parts: str) -> Item:
+        return replace(self, parts=parts)
+
+    def read(self) -> bytes:
+        if self.fault:
+            raise Refused(self.fault)
+        try:
+            return self.load()
+        except ZIP_FAULTS as error:
+            cause = getattr(error, "strerror", None) or error
+            raise Refused(f"{self.name} is damaged or cannot be read ({cause}).") from None
+
+
+def is_litter(name: str) -> bool:
+    """What systems and editors leave behind, and what a killed run of ours does."""
+    return name in LITTER or name.startswith("._") or bool(re.fullmatch(r"\..+\.partial", name))
+
+
+def file_item(path: Path, *parts: str) -> Item:
+    return Item(tuple(map(printable, parts)), path.stat().st_size, path.read_bytes, path)
+
+
+def folder_items(folder: Path, skip: Path | None = None, above: tuple[str, ...] = ()) -> list[Item]:
+    """The files under `folder`. Links are not followed: one could lead to the solutions."""
+    if len(above) > DEEPEST_FOLDER:
+        return [_faulty(above, f"Folders are nested more than {DEEPEST_FOLDER} deep.")]
+    try:
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    except OSError as error:
+        return [_faulty((*above, "*"), f"{folder.name} cannot be read ({error.strerror}).")]
+    items = []
+    for entry in entries:
+        parts, path = (*above, printable(entry.name)), Path(entry.path)
+        if is_litter(entry.name) or path == skip:
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            items += folder_items(path, skip, parts)
+        elif entry.is_file(follow_symlinks=False):
+            items.append(Item(parts, entry.stat().st_size, path.read_bytes, path))
+        else:
+            items.append(_faulty(parts, f"{parts[-1]} is a link or a device, not a plain file."))
+    return items
+
+
+def open_zip(item: Item) -> zipfile.ZipFile:
+    try:
+        return zipfile.ZipFile(item.path or io.BytesIO(item.read()))
+    except ZIP_FAULTS as error:
+        raise Refused(f"{item.name} is not a zip, or is damaged or cut short ({error}).") from None
+
+
+def zip_items(archive: zipfile.ZipFile) -> list[Item]:
+    items = []
+    for member in archive.infolist():
+        name = printable(_member_name(member)).replace("\\", "/")
+        parts = tuple(part for part in name.split("/") if part not in ("", "."))
+        if not parts or name.endswith("/"):
+            continue
+        fault = _member_fault(member, name, parts)
+        if fault or not any(map(is_litter, parts)):
+            load = partial(_read_member, archive, member)
+            items.append(Item(parts, member.file_size, load, fault=fault))
+    return items
+
+
+def _member_name(member: zipfile.ZipInfo) -> str:
+    """macOS and Linux write UTF-8 names without setting the flag that says so."""
+    try:
+        return member.filename.encode("cp437").decode("utf-8")
+    except UnicodeError:
+        return member.filename
+
+
+def _member_fault(member: zipfile.ZipInfo, name: str, parts: tuple[str, ...]) -> str | None:
+    if ".." in parts or re.match(r"/|[A-Za-z]:/", name):
+        return f"The zip would unpack {name} outside its folder."
+    if len(parts) > DEEPEST_FOLDER:
+        return f"Folders are nested more than {DEEPEST_FOLDER} deep."
+    if stat.S_ISLNK(member.external_attr >> 16) and not any(map(is_litter, parts)):
+        return f"{name} is a link, not a plain file."
+    if member.flag_bits & 1:
+        return f"{name} is protected by a password."
+    # zipfile cannot stop the other methods at a given size.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        return f"{name} is packed by an unusual method. Use an ordinary (deflate) zip."
+    return None
+
+
+def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    with archive.open(member) as stream:
+        # With a size, no more is unpacked than the zip declared and the limits allowed.
+        return stream.read(member.file_size + 1)
+
+
+def _faulty(parts: tuple[str, ...], fault: str) -> Item:
+    return Item(parts, 0, bytes, fault=fault)

@@ -1,0 +1,129 @@
+"""What the names in a learning platform's download say."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
+
+from treeschool_grader.intake.items import Item, Refused
+from treeschool_grader.intake.people import Claim
+
+MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
+BLACKBOARD = re.compile(
+    r"(?P<front>.+_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|(?P<receipt>\.txt))"
+)
+BRIGHTSPACE = re.compile(
+    r"(?P<id>\d+)-\d+ - (?P<name>.+?) - (?P<time>(?:(?! - ).)*\d{4}(?:(?! - ).)*)(?: - (?P<file>.+))?"
+)
+# An upload's number has three digits or more, which tells it from a date in a file's name.
+CANVAS = re.compile(
+    r"(?:anon_(?:(?P<anon_late>LATE)_)?(?P<anon>[A-Za-z0-9]{5})"
+    r"|(?P<name>.*?)_(?:(?P<late>LATE)_)?(?P<id>[1-9]\d*))"
+    r"_(?:(?P<upload>[1-9]\d{2,17})_(?P<file>.+)|(?P<page>(?:text|link)\.html))"
+)
+RECEIPT_NAME = re.compile(r"^Name: *(.*) \((\S+)\)\s*$", re.MULTILINE)
+TIME_FORMATS = (
+    "%Y-%m-%d-%H-%M-%S",
+    "%b %d %Y %I:%M %p",
+    "%B %d %Y %I:%M %p",
+    "%d %B %Y %I:%M %p",
+    "%d %b %Y %I:%M %p",
+    "%d %B %Y %H:%M",
+    "%d %b %Y %H:%M",
+    "%b %d %Y %H:%M",
+    "%B %d %Y %H:%M",
+    "%Y-%m-%d %H:%M",
+    "%Y-%m-%d %H:%M:%S",
+)
+
+
+@dataclass(frozen=True)
+class Named:
+    """`time` is as the platform wrote it. `file` is the student's own name for the file."""
+
+    claim: Claim
+    file: str = ""
+    time: str = ""
+    late: bool | None = None
+    upload: int = 0
+
+
+def read_names(items: Sequence[Item], lab: str) -> dict[str, Named]:
+    """What the first part of each item's path says, where a platform wrote it."""
+    tops = {item.parts[0]: item for item in items}
+    named: dict[str, Named] = {}
+    blackboard: dict[str, re.Match[str]] = {}
+    canvas: dict[str, Named] = {}
+    for top in tops:
+        if len(top) > 1000:
+            continue
+        if found := MOODLE.fullmatch(top):
+            named[top] = Named(Claim("moodle", found["id"], found["name"]), found["file"] or "")
+        elif found := BLACKBOARD.fullmatch(top):
+            blackboard[top] = found
+        elif found := BRIGHTSPACE.fullmatch(top):
+            claim = Claim("brightspace", found["id"], found["name"])
+            named[top] = Named(claim, found["file"] or "", found["time"])
+        elif found := CANVAS.fullmatch(top):
+            claim = Claim("canvas", found["id"] or f"anon_{found['anon']}", found["name"] or "")
+            late = bool(found["late"] or found["anon_late"])
+            file = found["file"] or found["page"]
+            canvas[top] = Named(claim, file, late=late, upload=int(found["upload"] or 0))
+    return named | _blackboard(blackboard, tops, lab) | _truly_canvas(canvas)
+
+
+def local_time(text: str, zone: ZoneInfo) -> datetime | None:
+    """A time as a platform writes it in English, in UTC. None for any other form."""
+    text = re.sub(r"^\w+day\b", "", text, flags=re.IGNORECASE).replace(",", " ")
+    # Brightspace leaves out the colon: 1110 PM, 905 AM.
+    text = re.sub(r"(?<=\d{4} )(\d\d?)[_.]?(\d\d)(?= ?[AP]M$|$)", r"\1:\2", " ".join(text.split()))
+    for form in TIME_FORMATS:
+        try:
+            return datetime.strptime(text, form).replace(tzinfo=zone).astimezone(UTC)
+        except (ValueError, OverflowError):
+            continue
+    return None
+
+
+def _truly_canvas(named: dict[str, Named]) -> dict[str, Named]:
+    """Canvas gives an id one name. Files such as ada_1_2026_x and bo_1_2026_x only look alike."""
+    names = defaultdict(set)
+    for found in named.values():
+        names[found.claim.label].add(found.claim.name)
+    return {top: found for top, found in named.items() if len(names[found.claim.label]) == 1}
+
+
+def _blackboard(
+    matches: dict[str, re.Match[str]], tops: dict[str, Item], lab: str
+) -> dict[str, Named]:
+    """An underscore parts title from login, and both may hold more. The receipt settles it."""
+    fronts = sorted({found["front"] for found in matches.values()})
+    claims: dict[str, Claim] = {}
+    for top, found in matches.items():
+        if found["receipt"] and (said := RECEIPT_NAME.search(_receipt(tops[top]))):
+            if found["front"].endswith(f"_{said[2]}"):
+                claims[found["front"]] = Claim("blackboard", said[2], said[1])
+    titles = {front.removesuffix(claim.label) for front, claim in claims.items()}
+    common = os.path.commonprefix(fronts)
+    if not titles and f"{lab}_" in common:
+        titles = {common[: common.index(f"{lab}_") + len(lab) + 1]}
+    title = min(titles, key=len, default=common[: common.rfind("_") + 1])
+    for front in fronts:
+        login = front.removeprefix(title) if front.startswith(title) else front
+        claims.setdefault(front, Claim("blackboard", login or front))
+    return {
+        top: Named(claims[found["front"]], found["file"] or "receipt.txt", found["time"])
+        for top, found in matches.items()
+    }
+
+
+def _receipt(item: Item) -> str:
+    try:
+        return item.read().decode("utf-8-sig", errors="replace") if item.size < 100_000 else ""
+    except Refused:
+        return ""

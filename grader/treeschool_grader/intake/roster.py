@@ -1,0 +1,131 @@
+"""Who is in the class, from a Canvas gradebook, a Moodle worksheet or a plain list."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from treeschool_grader.errors import UsageError
+from treeschool_grader.sheets import PARTICIPANT, Sheet, cell, plain, read_sheet
+
+ID_TITLES = ("id", "student id", "username", "user", "login", "student", "email", "email address")
+NAME_TITLES = ("name", "full name", "student name", "student")
+EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
+
+
+@dataclass(frozen=True)
+class Enrolled:
+    """One student's row. `label` is the platform's number, or the id in a plain list."""
+
+    platform: str | None
+    label: str
+    name: str
+    row: int
+    email: str = ""
+    aliases: tuple[str, ...] = ()
+    handed_in: str = ""
+
+
+def read_roster(path: Path) -> list[Enrolled]:
+    return students_in(read_sheet(path))
+
+
+def students_in(sheet: Sheet) -> list[Enrolled]:
+    read = {"canvas": _canvas, "moodle": _moodle, None: _plain_list}[sheet.platform]
+    students: dict[str, Enrolled] = {}
+    for student in read(sheet):
+        first = students.setdefault(student.label, student)
+        if first is not student and (sheet.platform or first.name != student.name):
+            raise sheet.fault(student.row, f"{student.label} is also in row {first.row}.")
+    if not students:
+        raise UsageError(f"{sheet.path} lists no students.")
+    return list(students.values())
+
+
+def _name(sheet: Sheet) -> list[int | None]:
+    """The columns that spell a name."""
+    whole = (sheet.column(title) for title in NAME_TITLES)
+    parts = [sheet.column("first name"), sheet.column("last name", "surname")]
+    if parts != [None, None]:
+        return parts
+    return [next((column for column in whole if column is not None), None)]
+
+
+def _joined(row: list[str], columns: list[int | None]) -> str:
+    return " ".join(cell(row, column) for column in columns).strip()
+
+
+def _canvas(sheet: Sheet) -> Iterator[Enrolled]:
+    id_column, names = sheet.column("ID"), _name(sheet)
+    others = [sheet.column("SIS Login ID"), sheet.column("SIS User ID"), sheet.column("Email")]
+    # A class list of the instructor's own making may share these titles, with ids of any form.
+    from_canvas = others[:2] != [None, None] or sheet.column("Section") is not None
+    for number, row in sheet.body():
+        label, name = cell(row, id_column), _joined(row, names)
+        aliases = tuple(filter(None, (cell(row, column) for column in others)))
+        if name == "Student, Test" or not (label or aliases):
+            continue
+        if digits := re.fullmatch(r"'?(\d+)(?:[.,]0{1,2})?", label):
+            yield Enrolled("canvas", digits[1], name, number, aliases=aliases)
+        elif from_canvas or not label:
+            raise sheet.fault(
+                number, f"the ID {label!r} is not a Canvas id. Save that column as plain digits."
+            )
+        else:
+            yield Enrolled(None, label, name, number, aliases=aliases)
+
+
+def _moodle(sheet: Sheet) -> Iterator[Enrolled]:
+    english = sheet.column("Identifier")
+    rows = list(sheet.body())
+    width = len(sheet.rows[sheet.header])
+    addresses = (i for _, row in rows for i in range(width) if EMAIL.fullmatch(cell(row, i)))
+    email = sheet.column("Email address")
+    if email is None:
+        email = next(addresses, None)
+    names = _name(sheet)
+    # Under anonymous marking the second column is the status, the same for many.
+    if english is None and (email or len({cell(row, 1) for _, row in rows}) > len(rows) / 2):
+        names = [1]
+    others = [sheet.column("Username"), sheet.column("ID number")]
+    handed_in = sheet.column("Last modified (submission)")
+    for number, row in rows:
+        identifier = cell(row, english or 0)
+        if participant := PARTICIPANT.fullmatch(identifier):
+            aliases = tuple(filter(None, (cell(row, column) for column in others)))
+            address, time = cell(row, email).lower(), cell(row, handed_in)
+            name = _joined(row, names)
+            yield Enrolled("moodle", participant[1], name, number, address, aliases, time)
+        elif cell(row, email) or (identifier and _joined(row, names)):
+            raise sheet.fault(number, f"{identifier!r} is not like 'Participant 2001'.")
+
+
+def _plain_list(sheet: Sheet) -> Iterator[Enrolled]:
+    """An id on each line, then perhaps a name and an address; or columns under a header."""
+    id_column: int | None = 0
+    names: list[int | None] = [1]
+    sheet.header = -1
+    filled = [(i, row) for i, row in enumerate(sheet.rows) if "".join(row).strip()]
+    for index, row in filled[:5]:
+        titles = list(map(plain, row))
+        known = [plain(title) for title in (*ID_TITLES, *NAME_TITLES) if plain(title) in titles]
+        if known:
+            sheet.header = index
+            id_column, names = titles.index(known[0]), _name(sheet)
+            break
+    for index, row in filled:
+        label, name = cell(row, id_column), _joined(row, names)
+        if index <= sheet.header or label.startswith("#"):
+            continue
+        if not label:
+            raise sheet.fault(index + 1, "the student's id is missing.")
+        if len(row) > 4 and sheet.header < 0 and "".join(row[4:]).strip():
+            raise sheet.fault(
+                index + 1,
+                "this is neither a Canvas sheet (with Student and ID), a Moodle worksheet "
+                "(with Identifier) nor a list of ids. Is its header missing?",
+            )
+        addresses = tuple(value.strip() for value in row if EMAIL.fullmatch(value.strip()))
+        yield Enrolled(None, label, "" if name in addresses else name, index + 1, "", addresses)

@@ -1,0 +1,32 @@
+"""nbgrader's timestamp.txt."""
+
+from __future__ import annotations
+
+import re
+from datetime import UTC, datetime
+from pathlib import Path
+
+TIMESTAMP = "timestamp.txt"
+
+
+def timestamp_text(time: datetime) -> str:
+    return f"{time.astimezone(UTC):%Y-%m-%d %H:%M:%S.%f} UTC"
+
+
+def parse_timestamp(content: bytes) -> datetime | None:
+    """A time with no zone is in UTC, as nbgrader reads it."""
+    try:
+        text = re.sub(r"\s*(UTC|GMT)$", "", content.decode("utf-8-sig").strip())
+        time = datetime.fromisoformat(re.sub(r" (?=[+-]\d\d:?\d\d$)", "", text))
+        return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        return None
+
+
+def read_timestamp(path: Path) -> tuple[datetime | None, str | None]:
+    """The time, or a note if the file is there and cannot be understood."""
+    if not path.is_file():
+        return None, None
+    if time := parse_timestamp(path.read_bytes()):
+        return time, None
+    return None, f"{TIMESTAMP} does not hold a time such as 2026-03-01 23:10:05 +0100."

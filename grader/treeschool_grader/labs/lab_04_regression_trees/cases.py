@@ -1,0 +1,160 @@
+"""Lab 04's hidden cases, and the rules for answers that may break a tie either way."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from treeschool_grader.declare import Call, Equal, call
+from treeschool_grader.labs.tree_rules import judge_tree
+from treeschool_reference import regression as reference
+
+# The square of this has no digit left for a spread of about 1.
+LARGE = 1e8
+# Wide enough for an SSE of 0 that was found by subtracting running sums.
+CLOSE = Equal(atol=1e-6)
+
+
+def numbers(*values: float) -> np.ndarray:
+    return np.array(values, dtype=float)
+
+
+def columns(*features: list[float]) -> np.ndarray:
+    return np.array(features, dtype=float).T
+
+
+def sides(letters: str) -> np.ndarray:
+    """A mask from a word such as "LLR"."""
+    return np.array([letter == "L" for letter in letters])
+
+
+def targets(rng: np.random.Generator, n: int) -> np.ndarray:
+    return rng.normal(rng.uniform(-5, 5), rng.uniform(1, 3), n)
+
+
+def distinct_values(rng: np.random.Generator, n: int) -> np.ndarray:
+    return (rng.choice(8 * n, n, replace=False) - 4 * n) / 4
+
+
+def repeated_values(rng: np.random.Generator, n: int) -> np.ndarray:
+    """Four values, each of them present, and the first well below 0."""
+    return rng.permutation(np.arange(n) % 4) * 2.5 - 4
+
+
+def parted(rng: np.random.Generator, n_left: int, n_right: int, offset: float = 0) -> Call:
+    goes_left = rng.permutation(n_left + n_right) < n_left
+    return call(offset + targets(rng, n_left + n_right) + 3 * goes_left, goes_left)
+
+
+def halves(rng: np.random.Generator) -> Call:
+    half = int(rng.integers(2, 12))
+    return parted(rng, half, half)
+
+
+def unequal_sides(rng: np.random.Generator, offset: float = 0) -> Call:
+    n_left, n_right = rng.choice(np.arange(1, 12), 2, replace=False)
+    return parted(rng, n_left, n_right, offset)
+
+
+def one_side(rng: np.random.Generator) -> Call:
+    return parted(rng, *rng.permutation([0, rng.integers(1, 9)]))
+
+
+def between_values(rng: np.random.Generator, offset: float = 0) -> Call:
+    n = int(rng.integers(5, 20))
+    x = distinct_values(rng, n)
+    return call(x, offset + targets(rng, n), float(rng.choice(np.sort(x)[:-1])) + 0.125)
+
+
+def on_a_value(rng: np.random.Generator) -> Call:
+    x = repeated_values(rng, 14)
+    return call(x, targets(rng, 14), float(rng.choice(np.unique(x)[:-1])))
+
+
+def beyond_the_values(rng: np.random.Generator) -> Call:
+    return call(distinct_values(rng, 7), targets(rng, 7), float(rng.choice([-50, 50])))
+
+
+def any_order(rng: np.random.Generator, offset: float = 0) -> Call:
+    n = int(rng.integers(6, 30))
+    return call(distinct_values(rng, n), offset + targets(rng, n))
+
+
+def outlier_at_an_end(rng: np.random.Generator) -> Call:
+    x, y = distinct_values(rng, 9), targets(rng, 9)
+    y[rng.choice([x.argmin(), x.argmax()])] += 60
+    return call(x, y)
+
+
+def table(rng: np.random.Generator, n: int, offset: float = 0) -> tuple[np.ndarray, np.ndarray]:
+    """Three features, one with repeats, all of which bear on the target."""
+    features = [distinct_values(rng, n) / n, distinct_values(rng, n) / n, repeated_values(rng, n)]
+    X = np.column_stack(features)[:, rng.permutation(3)]
+    return X, offset + (X / X.std(axis=0)).sum(axis=1) + rng.normal(size=n)
+
+
+def tiny_targets(rng: np.random.Generator) -> Call:
+    X, y = table(rng, 10)
+    return call(X, y * 1e-3, 2)
+
+
+def plateaus(rng: np.random.Generator) -> Call:
+    """Whole-number targets that one question makes equal on both sides."""
+    X, _ = table(rng, 12)
+    x = X[:, rng.integers(3)]
+    return call(X, np.where(x <= np.median(x), *rng.choice(20, 2, replace=False)).astype(float), 4)
+
+
+def few_distinct_rows(rng: np.random.Generator) -> Call:
+    X = np.column_stack([np.full(12, 3.0), repeated_values(rng, 12), np.zeros(12)])
+    return call(X[:, rng.permutation(3)], targets(rng, 12), 6)
+
+
+def exclusive_or(rng: np.random.Generator) -> Call:
+    X = rng.permutation(columns([0, 0, 1, 1], [0, 1, 0, 1]))
+    return call(X, (X[:, 0] != X[:, 1]) * float(rng.integers(1, 9)), 2)
+
+
+def predicted(rng: np.random.Generator, miss: float, offset: float = 0) -> Call:
+    """Targets, and predictions that are off by about `miss` times the targets' spread."""
+    y = targets(rng, int(rng.integers(5, 20)))
+    return call(offset + y, offset + y + miss * y.std() * rng.normal(1, 0.5, len(y)))
+
+
+def fold_sizes(rng: np.random.Generator, even: bool) -> Call:
+    k = int(rng.integers(3, 8))
+    n_rows = k * int(rng.integers(2, 6)) + (0 if even else int(rng.integers(1, k)))
+    return folds(rng, n_rows, k)
+
+
+def folds(rng: np.random.Generator, n_rows: int, k: int, times: int = 3) -> Call:
+    return call(n_rows, k, seed=int(rng.integers(2**31)), times=times)
+
+
+def is_a_best_cut(got: Any, x: np.ndarray, y: np.ndarray) -> str | None:
+    if not isinstance(got, list) or len(got) != 2:
+        return "The result is not a pair: (threshold, sse)."
+    values = np.unique(x)
+    midpoint = next((t for t in (values[:-1] + values[1:]) / 2 if CLOSE(got[0], float(t))), None)
+    if midpoint is None:
+        return "The threshold is not midway between two neighbouring values of x."
+    sse = reference.split_sse(x, y, midpoint)
+    if not CLOSE(sse, reference.best_sweep_split(x, y)[1]):
+        return "Another threshold has a smaller SSE."
+    return None if CLOSE(got[1], sse) else "The SSE is not that of the threshold."
+
+
+def is_a_regression_tree(
+    got: Any, X: np.ndarray, y: np.ndarray, max_depth: int, min_rows: int = 2
+) -> str | None:
+    return judge_tree(
+        got,
+        X,
+        y,
+        gain=lambda *children: -sum(map(reference.sum_of_squares, children)),
+        stop=lambda y, depth, _: depth >= max_depth or len(y) < min_rows or np.ptp(y) == 0,
+        value=np.mean,
+        tolerance=lambda y: 1e-6 * reference.sum_of_squares(y),
+        equal=Equal(rtol=1e-12, atol=1e-6),
+    )

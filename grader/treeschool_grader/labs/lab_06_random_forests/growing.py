@@ -1,0 +1,209 @@
+"""Exercises 4 and 6: bagging, and the forest."""
+
+import math
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from treeschool.probes import forests as probes
+from treeschool.probes.randomness import many_times, once
+from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
+from treeschool_grader.labs.lab_06_random_forests.cases import (
+    CLASSES,
+    NUMBERS,
+    OWN_GENERATOR,
+    seed,
+    table,
+)
+from treeschool_grader.labs.tree_rules import judge_tree
+from treeschool_reference import forests as reference
+
+SMALL_X = np.array(
+    [
+        [1, 7, 3, 5],
+        [2, 4, 8, 1],
+        [3, 1, 5, 8],
+        [4, 6, 2, 4],
+        [5, 3, 7, 7],
+        [6, 8, 4, 2],
+        [7, 5, 1, 6],
+        [8, 2, 6, 3],
+    ],
+    dtype=float,
+)
+LABELS = np.array([0, 0, 2, 0, 1, 2, 1, 1])
+TARGETS = np.array([1.5, 2.0, 4.0, 3.5, 9.0, 7.0, 8.5, 12.0])
+TWINS = np.array([[1.0, 5.0]] * 4 + [[2.0, 5.0]] * 4)
+
+
+def spread(y: np.ndarray, task: str) -> float:
+    """A node's Gini or variance, times its number of rows."""
+    if task == CLASSES:
+        return len(y) - float(np.sum(np.bincount(y) ** 2)) / len(y)
+    return float(np.sum((y - y.mean()) ** 2))
+
+
+def commonest(y: np.ndarray) -> set[int]:
+    counts = np.bincount(y)
+    return set(np.flatnonzero(counts == counts.max()).tolist())
+
+
+def splits_are_best(
+    got: Any, X: np.ndarray, y: np.ndarray, task: str, n_trees: int, *, any_feature: bool, **_: Any
+) -> str | None:
+    if complaint := probes.not_trees_and_samples(got, len(y), n_trees):
+        return complaint
+    for tree, sample in zip(got[0].trees, got[1], strict=True):
+        complaint = judge_tree(
+            tree,
+            X[sample],
+            y[sample],
+            gain=lambda left, right: -spread(left, task) - spread(right, task),
+            stop=lambda y, depth, gain: y.min() == y.max(),
+            value=commonest if task == CLASSES else np.mean,
+            any_feature=any_feature,
+            tolerance=lambda y: 1e-7 * spread(y, task),
+        )
+        if complaint:
+            return complaint
+    return None
+
+
+def either_task(rng: Generator) -> Call:
+    task = CLASSES if rng.random() < 0.5 else NUMBERS
+    X, y = table(rng, task, 12, 4)
+    return call(X, y if task == CLASSES else y + 1e6, task, 2, seed=seed(rng))
+
+
+def shared_checks(any_feature: bool) -> list[Check]:
+    own_sample = partial(Check, repeat=1, probe=many_times, rule=probes.ensemble_rule)
+    return [
+        own_sample(
+            "Classes: each tree is grown in full on a bootstrap sample of its own",
+            [call(SMALL_X, LABELS, CLASSES, 6, seed=1, times=2)],
+            lambda rng: call(*table(rng, CLASSES, 10, 5), CLASSES, 7, seed=seed(rng), times=2),
+        ),
+        own_sample(
+            "Numbers: each tree is grown in full on a bootstrap sample of its own",
+            [call(SMALL_X, TARGETS, NUMBERS, 6, seed=2, times=2)],
+            lambda rng: call(*table(rng, NUMBERS, 9, 2), NUMBERS, 8, seed=seed(rng), times=2),
+        ),
+        own_sample(
+            "Equal rows with different labels",
+            [call(TWINS, np.array([0, 1, 0, 0, 1, 2, 1, 1]), CLASSES, 6, seed=3, times=2)],
+            edge=True,
+        ),
+        Check(
+            "Each threshold is its feature's best" if any_feature else "Each split is the best",
+            hidden=either_task,
+            repeat=6,
+            edge=True,
+            probe=once,
+            rule=partial(splits_are_best, any_feature=any_feature),
+            advice="Let grow_tree grow each tree, on the rows of the sample that you return.",
+        ),
+    ]
+
+
+DRAW = "bootstrap_sample(len(y), rng)"
+SHARED_MISTAKES = [
+    Mistake(
+        "one sample for all trees",
+        "Every tree has the same sample. Draw a new one for each tree.",
+        {f"sample = {DRAW}": f"sample = samples[0] if samples else {DRAW}"},
+    ),
+    Mistake(
+        "trees grown on the whole table",
+        "You draw a sample, but grow the tree on all of X and y. Give it the sample's rows.",
+        {"X[sample], y[sample]": "X, y"},
+    ),
+    Mistake(
+        "rows drawn without replacement",
+        "A shuffle holds every row once, so each tree sees the same data. Draw with replacement.",
+        {DRAW: "rng.permutation(len(y))"},
+    ),
+    Mistake(
+        "rows and labels out of step",
+        "A tree does not fit the sample that you return. One and the same sample must pick the "
+        "rows of X, pick the entries of y, and go into the list.",
+        {"y[sample]": f"y[{DRAW}]"},
+    ),
+    Mistake(
+        "a generator of its own",
+        OWN_GENERATOR,
+        {DRAW: "bootstrap_sample(len(y), np.random.default_rng())"},
+    ),
+]
+
+FIT_BAGGING = Exercise(
+    reference.fit_bagging,
+    checks=shared_checks(any_feature=False),
+    mistakes=[
+        *SHARED_MISTAKES,
+        Mistake(
+            "a bare list of trees",
+            "Put the list of trees in an Ensemble, and return that with the samples.",
+            {"Ensemble(trees)": "trees"},
+        ),
+    ],
+)
+
+
+def roots(n_features: int, seed: int, **options: int) -> Call:
+    chance = options.get("max_features", math.isqrt(n_features)) / n_features
+    return call(n_features=n_features, n_trees=50, seed=seed, **options).withholding(chance=chance)
+
+
+FIND = "best_random_split(X_node, y_node, task, rng, max_features)"
+
+FIT_FOREST = Exercise(
+    reference.fit_forest,
+    checks=[
+        *shared_checks(any_feature=True),
+        Check(
+            "Every node draws its features afresh",
+            [call(SMALL_X, TARGETS, NUMBERS, 12, seed=4, max_features=1)],
+            lambda rng: call(
+                *table(rng, NUMBERS, 9, 4), NUMBERS, 12, seed=seed(rng), max_features=1
+            ),
+            repeat=1,
+            probe=once,
+            rule=probes.features_vary_rule,
+        ),
+        Check(
+            "A node sees max_features features, or √M",
+            [roots(4, 5), roots(4, 6, max_features=4)],
+            lambda rng: roots(int(rng.integers(4, 6)), seed(rng)),
+            repeat=1,
+            probe=probes.root_features,
+            rule=probes.root_rule,
+        ),
+    ],
+    mistakes=[
+        *SHARED_MISTAKES,
+        Mistake(
+            "features drawn once a tree",
+            "Each tree keeps one set of features throughout. Draw afresh at every node.",
+            "m = max_features or int(np.sqrt(X.shape[1]))\n"
+            "trees, samples = [], []\n"
+            "for _ in range(n_trees):\n"
+            f"    sample = {DRAW}\n"
+            "    kept = np.isin(np.arange(X.shape[1]), rng.permutation(X.shape[1])[:m])\n"
+            "    trees.append(grow_tree(X[sample] * kept, y[sample], task, best_split))\n"
+            "    samples.append(sample)\n"
+            "return Ensemble(trees), samples",
+        ),
+        Mistake(
+            "plain bagging",
+            "Every node sees every feature, which is plain bagging. Use your random split.",
+            {FIND: "best_split(X_node, y_node, task)"},
+        ),
+        Mistake(
+            "max_features not passed on",
+            "The nodes always draw √M features. Hand max_features on to the split.",
+            {"rng, max_features)": "rng)"},
+        ),
+    ],
+)

@@ -1,0 +1,167 @@
+"""Exercise 5: the best split among a few features.
+
+In a table without ties the winner is the best feature drawn, so each feature's chance of winning
+is known exactly, however the features are drawn.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from treeschool.probes.forests import random_split_rule
+from treeschool.probes.randomness import many_times
+from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
+from treeschool_grader.labs.lab_06_random_forests.cases import (
+    CLASSES,
+    NUMBERS,
+    OWN_GENERATOR,
+    seed,
+    table,
+)
+from treeschool_reference import forests as reference
+
+
+def ranked_splits(X: np.ndarray, y: np.ndarray, task: str) -> list[list[float]] | None:
+    """Each varying feature's best split, the best first. None if a tie leaves that open."""
+    if len(y) == 1:
+        return []
+    gains, thresholds = reference.split_gains(X, y, task)
+    second, best = np.sort(gains, axis=0)[-2:]
+    order = [int(feature) for feature in np.argsort(-best) if np.isfinite(best[feature])]
+    margins = np.concatenate([best[order] - second[order], -np.diff(best[order])])
+    if (margins <= 1e-5 * best.max()).any():
+        return None
+    return [[feature, float(thresholds[gains[:, feature].argmax(), feature])] for feature in order]
+
+
+def case(X: np.ndarray, y: np.ndarray, task: str, seed: int, times: int, **options: int) -> Call:
+    ranked = ranked_splits(X, y, task)
+    if ranked is None:
+        raise ValueError("a case of best_random_split must be free of ties")
+    n_varying = len(ranked)
+    n_drawn = min(options.get("max_features", math.isqrt(X.shape[1])), n_varying)
+    # A feature wins when it is drawn, and all the others drawn are worse.
+    chances = [
+        math.comb(n_worse, n_drawn - 1) / math.comb(n_varying, n_drawn)
+        for n_worse in reversed(range(n_varying))
+    ]
+    made = call(X, y, task, seed=seed, times=times, **options)
+    return made.withholding(ranked=ranked, chances=chances)
+
+
+def hidden(
+    rng: Generator, task: str, n_features: int, times: int, constant: int = 0, **options: int
+) -> Call:
+    while True:
+        X, y = table(rng, task, 12 + n_features, n_features)
+        X[:, :constant] = 3.0
+        if ranked_splits(X, y, task) is not None:
+            return case(X, y, task, seed(rng), times, **options)
+
+
+def check(name: str, public: list[Call], make: Any = None, **options: Any) -> Check:
+    options = {"repeat": 2, "probe": many_times, "rule": random_split_rule} | options
+    return Check(name, public, make, **options)
+
+
+# From best to worst the features are 2, 0, 3, 1, for the labels and for the targets.
+SMALL_X = np.array(
+    [[1, 10, 5, 0], [1, 20, 5, 0], [1, 10, 5, 8], [1, 10, 7, 0], [3, 20, 7, 8], [3, 10, 7, 8]],
+    dtype=float,
+)
+LABELS = np.array([0, 0, 0, 1, 1, 1])
+TARGETS = np.array([1.0, 2.0, 1.0, 8.0, 9.0, 9.0])
+MOSTLY_CONSTANT = np.column_stack([np.full((6, 6), 4.0), SMALL_X[:, [0, 2, 3]]])
+# Feature j marks the first j + 1 of 26 rows, and only row 0 has a target of 1.
+STAIRS = np.triu(np.ones((26, 25))), np.eye(26)[0]
+
+DRAW = "rng.permutation(varying)[:max_features]"
+
+BEST_RANDOM_SPLIT = Exercise(
+    reference.best_random_split,
+    checks=[
+        check(
+            "Classes: the best of 2 different features out of 4",
+            [case(SMALL_X, LABELS, CLASSES, 1, 300)],
+            lambda rng: hidden(rng, CLASSES, 4, 200),
+        ),
+        check(
+            "Numbers: the best of max_features features",
+            [
+                case(SMALL_X, TARGETS, NUMBERS, 2, 200, max_features=1),
+                case(SMALL_X, TARGETS, NUMBERS, 3, 200, max_features=3),
+            ],
+            lambda rng: hidden(rng, NUMBERS, 4, 200, max_features=3),
+        ),
+        check(
+            "√M is rounded down: 1 feature out of 3",
+            [case(SMALL_X[:, :3], LABELS, CLASSES, 4, 150)],
+            lambda rng: hidden(rng, CLASSES, 3, 150),
+            repeat=1,
+            edge=True,
+        ),
+        check("5 features out of 25", [case(*STAIRS, NUMBERS, 5, 400)], edge=True),
+        check(
+            "Constant columns count towards M, but are never drawn",
+            [case(MOSTLY_CONSTANT, LABELS, CLASSES, 6, 60)],
+            lambda rng: hidden(rng, NUMBERS, 9, 60, constant=6),
+            edge=True,
+        ),
+        check(
+            "Fewer columns vary than max_features, or none does",
+            [
+                case(SMALL_X[:, :2], LABELS, CLASSES, 7, 60, max_features=3),
+                case(np.full((3, 2), 5.0), np.array([0, 1, 1]), CLASSES, 8, 3),
+                case(np.array([[1.0, 2.0]]), np.array([3.0]), NUMBERS, 9, 3),
+            ],
+            edge=True,
+        ),
+    ],
+    mistakes=[
+        Mistake(
+            "features drawn with replacement",
+            "A feature can be drawn twice, which leaves fewer to compare. Rows are drawn with "
+            "replacement, and features without.",
+            {DRAW: "rng.choice(varying, size=max_features)"},
+        ),
+        Mistake(
+            "a position in place of a column",
+            "best_split numbers the columns that it was given from 0. Turn its answer back into "
+            "a column of the whole of X.",
+            {"int(drawn[position])": "position"},
+        ),
+        Mistake(
+            "every feature",
+            "The split is chosen among all the features. Offer it only the ones that you drew.",
+            {DRAW: "varying"},
+        ),
+        Mistake(
+            "√M rounded up",
+            "Round √M down: of 3 features, a node draws 1.",
+            {"int(np.sqrt(X.shape[1]))": "int(np.ceil(np.sqrt(X.shape[1])))"},
+        ),
+        Mistake(
+            "the root of the number of rows",
+            "M is the number of features, the columns of X, and not the number of rows.",
+            {"X.shape[1]": "len(X)"},
+        ),
+        Mistake(
+            "max_features ignored",
+            "√M is only the default. Where max_features is given, draw that many.",
+            {"if max_features is None:": "if True:"},
+        ),
+        Mistake(
+            "constant columns drawn",
+            "A column with one value cannot split the node. Draw only from those that vary.",
+            "m = max_features or int(np.sqrt(X.shape[1]))\n"
+            "drawn = rng.permutation(X.shape[1])[:m]\n"
+            "split = best_split(X[:, drawn], y, task)\n"
+            "return None if split is None else (int(drawn[split[0]]), split[1])",
+        ),
+        Mistake(
+            "the global generator", OWN_GENERATOR, {"rng.permutation": "np.random.permutation"}
+        ),
+    ],
+)

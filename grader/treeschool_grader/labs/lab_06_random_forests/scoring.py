@@ -1,0 +1,239 @@
+"""Exercises 7 and 8: the out-of-bag score, and permutation importance."""
+
+from functools import partial
+from itertools import permutations, product
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import ArrayLike
+
+from treeschool.probes.forests import importance_rule, linear_model, with_linear_model
+from treeschool.tree import Ensemble, Node
+from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
+from treeschool_grader.labs.lab_06_random_forests.cases import (
+    CLASSES,
+    NUMBERS,
+    OWN_GENERATOR,
+    seed,
+    table,
+)
+from treeschool_reference import forests as reference
+
+
+def stump(threshold: float, left: float, right: float, feature: int = 0) -> Node:
+    return Node(left, feature=feature, threshold=threshold, children=[Node(left), Node(right)])
+
+
+def by_hand(trees: list[Node], samples: list[list[int]], y: ArrayLike, task: str) -> Call:
+    X = np.array([[1.0], [2.0], [3.0], [4.0]])
+    return call(Ensemble(trees), [np.array(sample) for sample in samples], X, np.array(y), task)
+
+
+def random_stumps(rng: Generator, task: str, n_trees: int, all_judged: bool) -> Call:
+    X, y = table(rng, task, 24, 3)
+    trees = [
+        stump(float(rng.choice(X[:, feature])), *rng.choice(y, 2).tolist(), feature=feature)
+        for feature in rng.integers(3, size=n_trees).tolist()
+    ]
+    while True:
+        samples = rng.integers(len(y), size=(n_trees, len(y)))
+        n_judged = sum((samples != row).all(axis=1).any() for row in range(len(y)))
+        if n_judged == len(y) if all_judged else 2 <= n_judged < len(y) - 2:
+            return call(Ensemble(trees), list(samples), X, y, task)
+
+
+# Out of bag: rows 0 and 1; 0, 2 and 3; 0 and 3.
+SAMPLES = [[2, 3, 3, 2], [1, 1, 1, 1], [1, 2, 1, 2]]
+OUT_OF_BAG = "out_of_bag_rows(sample, len(y))"
+
+OUT_OF_BAG_SCORE = Exercise(
+    reference.out_of_bag_score,
+    checks=[
+        Check(
+            "Classes: the accuracy of the out-of-bag vote",
+            [
+                by_hand(
+                    [stump(3.5, 1, 0), stump(2.5, 0, 1), stump(1.5, 0, 1)],
+                    SAMPLES,
+                    [0, 0, 1, 1],
+                    CLASSES,
+                )
+            ],
+            lambda rng: random_stumps(rng, CLASSES, 9, all_judged=True),
+            repeat=12,
+        ),
+        Check(
+            "Numbers: the R² of the out-of-bag mean",
+            [
+                by_hand(
+                    [stump(3.5, 5.0, 8.0), stump(2.5, 2.0, 6.0), stump(2.5, 2.0, 7.0)],
+                    SAMPLES,
+                    [1.0, 3.0, 5.0, 7.0],
+                    NUMBERS,
+                )
+            ],
+            lambda rng: random_stumps(rng, NUMBERS, 8, all_judged=True),
+            repeat=4,
+        ),
+        Check(
+            "Rows that every tree saw are left out",
+            [by_hand([stump(2.5, 1, 2)], [[0, 1, 1, 0]], [1, 1, 2, 1], CLASSES)],
+            lambda rng: random_stumps(rng, NUMBERS, 2, all_judged=False),
+            repeat=4,
+            edge=True,
+        ),
+        Check(
+            "A tree that saw every row, and a tied vote",
+            [
+                by_hand(
+                    [stump(1.5, 2, 0), stump(2.5, 2, 2), stump(2.5, 1, 0)],
+                    [[3, 1, 0, 2], [2, 2, 2, 2], [3, 3, 3, 3]],
+                    [1, 1, 0, 0],
+                    CLASSES,
+                )
+            ],
+            edge=True,
+        ),
+    ],
+    mistakes=[
+        Mistake(
+            "every tree judges every row",
+            "Trees are judging rows that they were grown on, so this is the training score. Ask "
+            "only the trees that left a row out.",
+            {OUT_OF_BAG: "range(len(y))"},
+        ),
+        Mistake(
+            "the rows in the bag",
+            "Each tree is judging the rows of its sample. It should judge all the others.",
+            {OUT_OF_BAG: "np.unique(sample)"},
+        ),
+        Mistake(
+            "the mean of the trees' scores",
+            "This is the mean score of single trees. Combine the predictions for each row first, "
+            "and score once.",
+            "scores = []\n"
+            "for tree, sample in zip(forest.trees, samples):\n"
+            f"    rows = {OUT_OF_BAG}\n"
+            "    if len(rows):\n"
+            "        scores.append(score(y[rows], predict(tree, X[rows]), task))\n"
+            "return np.mean(scores)",
+        ),
+        Mistake(
+            "unjudged rows predicted as 0",
+            "A row that every tree saw has no prediction, not a prediction of 0. Leave it out.",
+            {
+                " if opinions[row]]": "]",
+                "np.array(opinions[row])": "np.array(opinions[row] or [0])",
+            },
+        ),
+        Mistake(
+            "the last tree only",
+            "Each tree overwrites what the others said of a row. Keep all of their predictions.",
+            {"opinions[row].append(predicted[row])": "opinions[row] = [predicted[row]]"},
+        ),
+    ],
+)
+
+
+def importance_case(
+    weights: ArrayLike, X: ArrayLike, y: ArrayLike, task: str, n_repeats: int, seed: int
+) -> Call:
+    """A table so small that every shuffle can be listed, and with them every right result."""
+    weights, X, y = np.array(weights, dtype=float), np.array(X, dtype=float), np.array(y)
+    model = linear_model(weights, task)
+    baseline = reference.score(y, model(X), task)
+    values, chances = [], []
+    for column in np.eye(len(weights), dtype=bool):
+        tables = (np.where(column, X[list(order)], X) for order in permutations(range(len(y))))
+        falls = [baseline - reference.score(y, model(shuffled), task) for shuffled in tables]
+        means = np.sort(np.mean(list(product(falls, repeat=n_repeats)), axis=1))
+        groups = np.split(means, np.flatnonzero(np.diff(means) > 1e-9) + 1)
+        values.append([round(float(group[0]), 10) + 0.0 for group in groups])
+        chances.append([len(group) / len(means) for group in groups])
+    made = call(weights, X, y, task, n_repeats, seed=seed, times=120)
+    return made.withholding(values=values, chances=chances)
+
+
+def hidden_classes(rng: Generator) -> Call:
+    """One feature decides the class, and the model is wrong about one row of four."""
+    feature = rng.integers(2)
+    X = rng.integers(1, 9, (4, 3)) * rng.permutation([-1, -1, 1, 1])[:, None]
+    y = (X[:, feature] > 0).astype(int)
+    y[rng.integers(4)] ^= 1
+    return importance_case(np.arange(3) == feature, X, y, CLASSES, 1, seed(rng))
+
+
+def hidden_numbers(rng: Generator, n: int, n_repeats: int) -> Call:
+    """Two features count and the last does not. The model is a little off on one row."""
+    X = np.cumsum(rng.integers(2, 9, (n, 3)), axis=0)
+    weights = np.array([*rng.integers(1, 4, 2), 0])
+    y = X @ weights + np.eye(n)[-1]
+    return importance_case(weights, X, y, NUMBERS, n_repeats, seed(rng))
+
+
+importance = partial(Check, repeat=1, probe=with_linear_model, rule=importance_rule)
+SIGNS = [[-1, 5], [-2, 6], [1, 7], [2, 8]]
+SHUFFLE = "rng.permutation(X[:, feature])"
+FALL = "baseline - score(y, model(shuffled), task)"
+
+PERMUTATION_IMPORTANCE = Exercise(
+    reference.permutation_importance,
+    checks=[
+        importance(
+            "Classes: the fall in accuracy",
+            [importance_case([1, 0], SIGNS, [0, 1, 1, 1], CLASSES, 1, 1)],
+            hidden_classes,
+        ),
+        importance(
+            "Numbers: the fall in R², one column at a time",
+            [importance_case([1, 2], [[0, 0], [1, 2], [3, 3]], [0.0, 5.0, 9.0], NUMBERS, 1, 2)],
+            lambda rng: hidden_numbers(rng, 3, 1),
+        ),
+        importance(
+            "The mean of n_repeats fresh shuffles",
+            [importance_case([1], [[0], [2]], [0.0, 2.0], NUMBERS, 3, 3)],
+            lambda rng: hidden_numbers(rng, 2, 3),
+        ),
+        importance(
+            "A shuffle that helps gives a negative importance",
+            [importance_case([1], [[-1], [1]], [1, 0], CLASSES, 1, 4)],
+            edge=True,
+        ),
+    ],
+    mistakes=[
+        Mistake(
+            "the sign reversed",
+            "The sign is reversed: a feature that matters makes the score fall, and gets a "
+            "positive importance.",
+            {FALL: "score(y, model(shuffled), task) - baseline"},
+        ),
+        Mistake(
+            "X shuffled in place",
+            "You shuffle the caller's own table. Work on a copy.",
+            {"X.copy()": "X"},
+        ),
+        Mistake(
+            "earlier columns stay shuffled",
+            "Columns that you shuffled earlier are still shuffled. Start each feature from X.",
+            {"X.copy()": "shuffled if feature else X.copy()"},
+        ),
+        Mistake(
+            "drawn with replacement",
+            "A shuffle keeps each value of the column exactly once. This draws with replacement.",
+            {SHUFFLE: "rng.choice(X[:, feature], size=len(X))"},
+        ),
+        Mistake(
+            "a sum over the repeats",
+            "This adds up the falls. Take their mean.",
+            {"falls.mean(": "falls.sum("},
+        ),
+        Mistake(
+            "one shuffle",
+            "Only one shuffle counts. Shuffle afresh for each repeat, and average all the falls.",
+            {"falls.mean(axis=1)": "falls[:, -1]"},
+        ),
+        Mistake(
+            "the global generator", OWN_GENERATOR, {"rng.permutation": "np.random.permutation"}
+        ),
+    ],
+)

@@ -1,0 +1,68 @@
+"""What the lab's cases share: their ingredients, and the test that a tree has no near-tie."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.random import Generator
+
+from treeschool import Node
+from treeschool_reference.exact_boosting import allowed_splits
+from treeschool_reference.margins import goes_left
+
+# Far above float32 rounding, so that no way of adding up can change a winner.
+CLEAR_LEAD = 1e-3
+
+
+def floats(*values: float) -> np.ndarray:
+    return np.array(values, dtype=float)
+
+
+def column(*values: float) -> np.ndarray:
+    return floats(*values)[:, None]
+
+
+def hessians(rng: Generator, n: int) -> np.ndarray:
+    """Eighths, whose sums are exact in any order, so min_child_weight has a sharp edge."""
+    return rng.integers(1, 9, n) / 8
+
+
+def penalty(rng: Generator) -> float:
+    return round(rng.uniform(1.2, 4), 2)
+
+
+def table(rng: Generator, n: int, gaps: float) -> tuple[np.ndarray, np.ndarray]:
+    """Three columns of whole numbers and a constant one, and a noisy signal that uses all three."""
+    X = rng.integers(-6, 7, size=(n, 3)).astype(float)
+    X[-2:] = X[:2]
+    signal = X[:, 0] / 3 + np.sign(X[:, 1] * X[:, 2]) + X[:, 1] / 4 + rng.normal(0, 0.7, n)
+    X[rng.random(X.shape) < gaps] = np.nan
+    return rng.permutation(np.column_stack([X, np.full(n, 2.0)]), axis=1), signal
+
+
+def nodes_with_rows(
+    node: Node, X: np.ndarray, rows: np.ndarray
+) -> Iterator[tuple[Node, np.ndarray]]:
+    """Each inner node, with the rows that reach it."""
+    if node.children:
+        yield node, rows
+        left = goes_left(node, X[rows, node.feature])
+        for child, side in zip(node.children, (left, ~left), strict=True):
+            yield from nodes_with_rows(child, X, rows[side])
+
+
+def is_the_only_right_tree(
+    tree: Node, X: np.ndarray, g: np.ndarray, h: np.ndarray, reg_lambda: float, least_weight: float
+) -> bool:
+    """Whether every split wins clearly. An infinite threshold never does: it has a mirror image."""
+    for node, rows in nodes_with_rows(tree, X, np.arange(len(X))):
+        gains = [
+            allowed_splits(x, g[rows], h[rows], reg_lambda, least_weight, missing_left)[1]
+            for x in X[rows].T
+            for missing_left in ((False, True) if np.isnan(x).any() else (False,))
+        ]
+        second, best = np.sort(np.concatenate([[0.0], *gains]))[-2:]
+        if best - second < CLEAR_LEAD * max(1.0, best):
+            return False
+    return True

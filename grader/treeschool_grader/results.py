@@ -1,0 +1,84 @@
+"""What grading found, and `result.json`, in which it is kept."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from treeschool.checking.findings import Finding
+from treeschool_grader.errors import UsageError
+
+FORMAT = 1
+
+
+@dataclass
+class ExerciseResult:
+    """`finding` is for the student.
+
+    hidden_example  for the instructor: the failing case, where all public ones pass
+    behaviour       equal for wrong answers that do the same on every case
+    code            the answer and its helpers, as graded
+    needs_person    the points cannot be trusted, for a reason in the notes
+    """
+
+    name: str
+    status: Literal["passed", "failed", "not_attempted"]
+    points: float
+    max_points: float
+    finding: Finding
+    carried_forward: bool = False
+    hidden_example: list[str] = field(default_factory=list)
+    behaviour: str | None = None
+    code: str = ""
+    needs_person: bool = False
+
+    def summary(self) -> dict[str, Any]:
+        fields = ("name", "status", "points", "max_points", "carried_forward")
+        return {name: getattr(self, name) for name in fields} | {"hint": self.finding.hint}
+
+
+@dataclass
+class Result:
+    """One submission's result.
+
+    notes     on the file's content. Those on how it was handed in are made afresh each run
+    written   the answer in words: empty if it was left blank, None if it was not found
+    marked    the written answer as it stood when a person marked it, if it has changed since
+    graded    digests of the `submission`, the `tests` and the `settings` that gave this result
+    """
+
+    status: Literal["graded", "unreadable"]
+    max_points: float
+    exercises: list[ExerciseResult] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    written: str | None = None
+    written_marker: bool = False
+    marked: dict[str, Any] = field(default_factory=dict)
+    graded: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def points(self) -> float | None:
+        if self.status == "unreadable":
+            return None
+        return round(sum(exercise.points for exercise in self.exercises), 4)
+
+    def to_json(self) -> str:
+        return json.dumps({"format": FORMAT, "points": self.points} | asdict(self), indent=1)
+
+    @classmethod
+    def read(cls, path: Path) -> Result | None:
+        """The stored result, or None where there is none to use."""
+        try:
+            entry = json.loads(path.read_bytes())
+            if entry.pop("format") > FORMAT:
+                raise UsageError(f"{path} was written by a newer Treeschool. Upgrade this one.")
+            del entry["points"]
+            exercises = [
+                ExerciseResult(**exercise | {"finding": Finding(**exercise["finding"])})
+                for exercise in entry.pop("exercises")
+            ]
+            return cls(**entry, exercises=exercises)
+        except (FileNotFoundError, ValueError, LookupError, TypeError, AttributeError):
+            return None

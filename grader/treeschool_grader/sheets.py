@@ -1,0 +1,120 @@
+"""Canvas gradebooks and Moodle worksheets, as the platform or a spreadsheet saved them."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from treeschool_grader.errors import UsageError
+
+DELIMITERS = ",;\t"
+# How far down a header is looked for: people put titles above it.
+TITLE_ROWS = 20
+# "Participant 2001", in any language.
+PARTICIPANT = re.compile(r"[^\W\d][^\d,;\t]*?(\d+)")
+NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
+
+
+@dataclass
+class Sheet:
+    """Every cell of the file, and what is needed to write it back in the same form."""
+
+    path: Path
+    rows: list[list[str]]
+    delimiter: str
+    newline: str
+    has_mark: bool
+    platform: str | None = None
+    header: int = 0
+
+    def column(self, *titles: str) -> int | None:
+        wanted = [plain(title) for title in titles]
+        found = [i for i, cell in enumerate(self.rows[self.header]) if plain(cell) in wanted]
+        if len(found) > 1:
+            raise UsageError(f"{self.path} has two columns called {titles[0]!r}. Remove one.")
+        return found[0] if found else None
+
+    def body(self) -> Iterator[tuple[int, list[str]]]:
+        """The rows under the header that hold something, numbered as a spreadsheet shows them."""
+        for number, row in enumerate(self.rows[self.header + 1 :], start=self.header + 2):
+            if any(cell.strip() for cell in row) and row != self.rows[self.header]:
+                yield number, row
+
+    def fault(self, number: int, cause: str) -> UsageError:
+        return UsageError(f"{self.path}, row {number}: {cause}")
+
+    def text(self) -> str:
+        out = io.StringIO()
+        csv.writer(out, delimiter=self.delimiter, lineterminator=self.newline).writerows(self.rows)
+        return "\ufeff" * self.has_mark + out.getvalue()
+
+
+def plain(text: str) -> str:
+    """A title without its case, spaces and punctuation."""
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
+def cell(row: list[str], column: int | None) -> str:
+    return " ".join(row[column].split()) if column is not None and column < len(row) else ""
+
+
+def read_sheet(path: Path) -> Sheet:
+    """Read a table. Its `platform` is "canvas", "moodle", or None for any other."""
+    try:
+        text = path.read_bytes().decode("utf-8")
+    except OSError as error:
+        raise UsageError(f"{path} cannot be read: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise UsageError(f'{path} is not UTF-8 text. Save it as "CSV UTF-8".') from None
+    if "\0" in text:
+        raise UsageError(f'{path} is not UTF-8 text. Save it as "CSV UTF-8".')
+    has_mark, newline = text.startswith("\ufeff"), "\r\n" if "\r\n" in text else "\n"
+    text = re.sub(r"\Asep=.\r?\n", "", text.lstrip("\ufeff"))
+    readings, faults = [], []
+    for delimiter in DELIMITERS:
+        reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
+        try:
+            sheet = Sheet(path, list(reader), delimiter, newline, has_mark)
+        except csv.Error as error:
+            faults.append(f"{path}, line {reader.line_num}: {error}. Is a quote left open?")
+            continue
+        if _find_header(sheet):
+            _check_rows(sheet)
+            return sheet
+        readings.append(sheet)
+    if faults:
+        raise UsageError(faults[0])
+    return max(readings, key=lambda sheet: sum(len(row) > 1 for row in sheet.rows))
+
+
+def _find_header(sheet: Sheet) -> bool:
+    filled = [(i, row) for i, row in enumerate(sheet.rows[:TITLE_ROWS]) if "".join(row).strip()]
+    for index, row in filled:
+        titles = set(map(plain, row))
+        if "id" in titles and titles & {"student", "lastname", "sisloginid", "sisuserid"}:
+            sheet.platform, sheet.header = "canvas", index
+            return True
+        if "identifier" in titles and len(titles) > 1:
+            sheet.platform, sheet.header = "moodle", index
+            return True
+    # A worksheet in another language is known by its shape.
+    for (index, header), (_, row) in zip(filled, filled[1:], strict=False):
+        if sum(map(bool, header)) >= 6 and PARTICIPANT.fullmatch(cell(row, 0)):
+            if any(NUMBER.fullmatch(value.strip()) for value in row[2:]):
+                sheet.platform, sheet.header = "moodle", index
+                return True
+    return False
+
+
+def _check_rows(sheet: Sheet) -> None:
+    """Refuse rows whose cells have slipped, since a grade would land in the wrong place."""
+    width = len(sheet.rows[sheet.header])
+    for number, row in sheet.body():
+        if "".join(row[width:]).strip():
+            raise sheet.fault(number, "there are more cells than the header has. Quote its commas.")
+        if any(value.count(sheet.delimiter) >= width - 1 and "\n" in value for value in row[:2]):
+            raise sheet.fault(number, "a quote is left open.")

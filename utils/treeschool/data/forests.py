@@ -1,0 +1,32 @@
+"""Made-up tables for lab 06. Each seed gives a fresh sample from the same source."""
+
+import numpy as np
+
+
+def moons(n: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    """Two noisy, interlocking arcs in the plane, labelled 0 and 1."""
+    rng = np.random.default_rng(seed)
+    y = np.arange(n) % 2
+    angle = rng.uniform(0, np.pi, n)
+    arc = np.column_stack([np.cos(angle), np.sin(angle)])
+    return np.where(y[:, None] == 1, [1, 0.5] - arc, arc) + rng.normal(0, 0.3, (n, 2)), y
+
+
+def ramp_curve(x: np.ndarray) -> np.ndarray:
+    """The curve behind `ramp`, without its noise."""
+    return 0.5 * x + np.sin(x)
+
+
+def ramp(n: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    """One feature between 0 and 10, and a noisy target that climbs in waves."""
+    rng = np.random.default_rng(seed)
+    x = rng.uniform(0, 10, n)
+    return x[:, None], ramp_curve(x) + rng.normal(0, 0.5, n)
+
+
+def gauges(n: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    """Nine noisy readings of one quantity, and a noisy target. Gauge 0 is the most exact."""
+    rng = np.random.default_rng(seed)
+    quantity = rng.normal(size=n)
+    X = quantity[:, None] + rng.normal(size=(n, 9)) * np.array([0.4] + [0.9] * 8)
+    return X, 2 * quantity + rng.normal(size=n)

@@ -1,0 +1,182 @@
+"""Figures of what the student's code has made."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from treeschool.data.forests import ramp_curve
+from treeschool.plots.style import (
+    BLUE,
+    GREY,
+    INK,
+    ORANGE,
+    decision_regions,
+    figure,
+    show,
+    tint,
+)
+from treeschool.tree import Ensemble, Node
+
+Model = Callable[[np.ndarray], ArrayLike]
+
+
+def regions(title: str, panels: Mapping[str, tuple[Model, np.ndarray, np.ndarray]]) -> None:
+    """One panel for each named (model, X, y)."""
+    size = (3.5 * len(panels) if len(panels) > 1 else 5.0, 3.6)
+    fig, axes = figure(1, len(panels), size=size, title=title, squeeze=False)
+    for ax, (name, (model, X, y)) in zip(axes[0], panels.items(), strict=True):
+        decision_regions(ax, model, X, y, size=16, resolution=80)
+        ax.set_title(name, fontsize=11)
+    fig.legend(*axes[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
+    show(fig)
+
+
+def out_of_bag_share(sizes: Sequence[int], measured: Sequence[float]) -> None:
+    fig, ax = figure()
+    n = np.geomspace(min(sizes), max(sizes), 100)
+    ax.axhline(1 / np.e, color=GREY, linestyle="--", label="1/e = 0.3679")
+    ax.plot(n, (1 - 1 / n) ** n, color=BLUE, label="$(1 - 1/n)^n$")
+    ax.plot(sizes, measured, "o", color=ORANGE, label="mean of your samples")
+    ax.set(
+        title="A little over a third of the rows stay out of the bag",
+        xlabel="rows in the table, n",
+        ylabel="share out of bag",
+        xscale="log",
+    )
+    ax.set_xticks(sizes, [str(size) for size in sizes])
+    ax.legend(frameon=False, loc="lower right")
+    show(fig)
+
+
+def trees_and_mean(
+    X: np.ndarray, y: np.ndarray, grid: np.ndarray, each: Sequence[ArrayLike], mean: ArrayLike
+) -> None:
+    """`each` holds every tree's predictions on the grid."""
+    fig, (left, right) = figure(1, 2, size=(10, 3.7), sharey=True)
+    for predictions, colour in zip(each, (BLUE, ORANGE), strict=False):
+        left.plot(grid, predictions, color=colour, linewidth=1.3)
+    right.plot(grid, mean, color=BLUE, linewidth=1.8)
+    for ax, title in ((left, "Two of the trees"), (right, f"The mean of all {len(each)}")):
+        _ramp(ax, X, y, grid)
+        ax.set_title(title)
+    show(fig)
+
+
+def error_by_depth(ensemble: Ensemble, error: Callable[[Ensemble], float]) -> None:
+    """Cut every tree off at each depth, and compare the trees alone with the trees together."""
+    depths = range(1, max(tree.depth for tree in ensemble.trees) + 1)
+    cut = [[_cut(tree, depth) for tree in ensemble.trees] for depth in depths]
+    alone = [np.mean([error(Ensemble([tree])) for tree in trees]) for trees in cut]
+    fig, ax = figure()
+    ax.plot(depths, alone, "s--", color=ORANGE, label="one tree, on average")
+    together = [error(Ensemble(trees)) for trees in cut]
+    ax.plot(depths, together, "o-", color=BLUE, label=f"the mean of {len(ensemble.trees)} trees")
+    ax.set(
+        title="Depth harms a tree, and not the bag",
+        xlabel="depth at which every tree is cut off",
+        ylabel="mean squared error on fresh rows",
+        xticks=depths,
+    )
+    ax.legend(frameon=False)
+    show(fig)
+
+
+def root_features(ensembles: Mapping[str, Ensemble], n_features: int) -> None:
+    fig, axes = figure(
+        1, len(ensembles), sharey=True, title="Which feature does the root ask about?"
+    )
+    for ax, (name, ensemble) in zip(axes, ensembles.items(), strict=True):
+        roots = [tree.feature for tree in ensemble.trees]
+        ax.bar_label(ax.bar(range(n_features), [roots.count(j) for j in range(n_features)]))
+        ax.set(title=name, xlabel="gauge", ylabel="trees", xticks=range(n_features))
+    show(fig)
+
+
+def correlation_and_error(predictions: Mapping[int, ArrayLike], y: np.ndarray) -> None:
+    """`predictions[m][s, b, i]`: with m features a node, on training set s, tree b, of row i."""
+    measured = []
+    for table in map(np.asarray, predictions.values()):
+        n_trees = table.shape[1]
+        own = table.var(axis=1, ddof=1).mean()
+        # The mean of a few trees still holds a part of their own scatter, which is taken off.
+        shared = table.mean(axis=1).var(axis=0, ddof=1).mean() - own / n_trees
+        error = np.mean((table.mean(axis=1) - y) ** 2) - own / n_trees
+        measured.append((shared + own, shared / (shared + own), shared, error))
+    fig, axes = figure(1, 4, size=(11, 3.2), title="What the number of features a node sees does")
+    names = (
+        ("One tree's variance", "σ²"),
+        ("Correlation of two trees", "ρ"),
+        ("A large forest's variance", "ρσ²"),
+        ("A large forest's error", "mean squared error"),
+    )
+    for ax, values, (title, unit) in zip(axes, np.transpose(measured), names, strict=True):
+        ax.bar_label(ax.bar([str(m) for m in predictions], values), fmt="%.2f")
+        ax.margins(y=0.12)
+        ax.set(xlabel="max_features", ylabel=unit)
+        ax.set_title(title, fontsize=11)
+    show(fig)
+
+
+def scores_by_size(sizes: Sequence[int], scores: Mapping[str, Sequence[float]]) -> None:
+    fig, ax = figure()
+    for (name, values), style in zip(scores.items(), ("^:", "o-", "s--"), strict=True):
+        ax.plot(sizes, values, style, label=name)
+    ax.set(title="Three scores of one forest", xlabel="number of trees", ylabel="R²")
+    ax.legend(frameon=False, loc="lower right")
+    show(fig)
+
+
+def fold_scores(cases: Mapping[str, tuple[str, Mapping[str, Sequence[float]]]]) -> None:
+    """A panel for each named (name of the score, each model's score in each fold)."""
+    fig, axes = figure(1, len(cases), size=(10, 3.8))
+    for ax, (title, (unit, scores)) in zip(axes, cases.items(), strict=True):
+        table = np.array(list(scores.values()))
+        places = np.arange(len(table))
+        folds = ax.plot(places, table, "o-", color=tint(BLUE, 0.55), linewidth=0.8, markersize=4)
+        means = ax.plot(places, table.mean(axis=1), "_", color=INK, markersize=36, mew=2.5)
+        ax.set_xticks(places, list(scores))
+        ax.set(title=title, xlabel="model", ylabel=unit, xlim=(-0.4, len(table) - 0.6))
+        ax.legend([folds[0], means[0]], ["one fold", "mean"], frameon=False, markerscale=0.6)
+    show(fig)
+
+
+def importances(names: Sequence[str], panels: Mapping[str, ArrayLike]) -> None:
+    """Importances side by side, the features in the order of the first panel."""
+    fig, axes = figure(1, len(panels), size=(10, 3.8), sharex=True, sharey=True)
+    order = np.argsort(np.asarray(next(iter(panels.values()))), kind="stable")
+    for ax, (title, values) in zip(axes, panels.items(), strict=True):
+        bars = ax.barh(np.array(names)[order], np.asarray(values)[order])
+        ax.bar_label(bars, fmt="{:z.2f}", padding=3)
+        ax.axvline(0, color=GREY, linewidth=0.8)
+        ax.margins(x=0.15)
+        ax.set(title=title, xlabel="fall in R² when the feature is shuffled")
+    axes[0].set_ylabel("feature")
+    show(fig)
+
+
+def beyond_the_data(X: np.ndarray, y: np.ndarray, model: Model) -> None:
+    fig, ax = figure()
+    grid = np.linspace(0, 16, 400)[:, None]
+    ax.axvspan(X.max(), 16, color=tint(GREY, 0.15), label="no training rows")
+    ax.plot(grid, model(grid), color=BLUE, linewidth=1.8, label="bagged trees")
+    _ramp(ax, X, y, grid)
+    ax.set_title("Beyond its rows, the prediction is flat")
+    show(fig)
+
+
+def _ramp(ax: Axes, X: np.ndarray, y: np.ndarray, grid: np.ndarray) -> None:
+    ax.scatter(X, y, s=12, color=GREY, label="training rows")
+    ax.plot(grid, ramp_curve(grid), "--", color=INK, linewidth=1, label="true curve")
+    ax.set(xlabel="feature", ylabel="target")
+    ax.legend(frameon=False, loc="upper left")
+
+
+def _cut(node: Node, depth: int) -> Node:
+    if depth == 0:
+        return node.as_leaf()
+    return replace(node, children=[_cut(child, depth - 1) for child in node.children])
