@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import secrets
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from treeschool_grader.errors import UsageError
 from treeschool_grader.files import write_whole
@@ -66,6 +69,21 @@ class Course:
     def private(self) -> Path:
         """The grader's own files: the secret, locks, and who is who."""
         return self.root / ".treeschool"
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        """One command at a time changes a course. The lock goes with its process, if that dies."""
+        self.private.mkdir(mode=0o700, exist_ok=True)
+        lock = FileLock(self.private / "course.lock")
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            print("Waiting for another treeschool command on this course.", file=sys.stderr)
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
 
     def secret(self) -> str:
         """What seeds this course's hidden cases. It is made on first use."""

@@ -45,7 +45,6 @@ class Result:
 
     notes     on the file's content. Those on how it was handed in are made afresh each run
     written   the answer in words: empty if it was left blank, None if it was not found
-    marked    the written answer as it stood when a person marked it, if it has changed since
     graded    digests of the `submission`, the `tests` and the `settings` that gave this result
     """
 
@@ -55,7 +54,6 @@ class Result:
     notes: list[str] = field(default_factory=list)
     written: str | None = None
     written_marker: bool = False
-    marked: dict[str, Any] = field(default_factory=dict)
     graded: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -63,6 +61,11 @@ class Result:
         if self.status == "unreadable":
             return None
         return round(sum(exercise.points for exercise in self.exercises), 4)
+
+    def answers(self) -> dict[str, str | None]:
+        """What a person who marks each cell is looking at, by grade id."""
+        code = {f"hidden_{exercise.name}": exercise.code for exercise in self.exercises}
+        return {**code, "written": self.written}
 
     def to_json(self) -> str:
         return json.dumps({"format": FORMAT, "points": self.points} | asdict(self), indent=1)
