@@ -12,18 +12,6 @@ def moons(n: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
     return np.where(y[:, None] == 1, [1, 0.5] - arc, arc) + rng.normal(0, 0.3, (n, 2)), y
 
 
-def ramp_curve(x: np.ndarray) -> np.ndarray:
-    """The curve behind `ramp`, without its noise."""
-    return 0.5 * x + np.sin(x)
-
-
-def ramp(n: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
-    """One feature between 0 and 10, and a noisy target that climbs in waves."""
-    rng = np.random.default_rng(seed)
-    x = rng.uniform(0, 10, n)
-    return x[:, None], ramp_curve(x) + rng.normal(0, 0.5, n)
-
-
 def gauges(n: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
     """Nine noisy readings of one quantity, and a noisy target. Gauge 0 is the most exact."""
     rng = np.random.default_rng(seed)

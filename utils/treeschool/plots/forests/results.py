@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from treeschool.data.forests import ramp_curve
+from treeschool.data.curves import true_wave
 from treeschool.plots.style import (
     BLUE,
     GREY,
@@ -62,7 +62,7 @@ def trees_and_mean(
         left.plot(grid, predictions, color=colour, linewidth=1.3)
     right.plot(grid, mean, color=BLUE, linewidth=1.8)
     for ax, title in ((left, "Two of the trees"), (right, f"The mean of all {len(each)}")):
-        _ramp(ax, X, y, grid)
+        _wave(ax, X, y, grid)
         ax.set_title(title)
     show(fig)
 
@@ -79,7 +79,7 @@ def error_by_depth(ensemble: Ensemble, error: Callable[[Ensemble], float]) -> No
     ax.set(
         title="Depth harms a tree, and not the bag",
         xlabel="depth at which every tree is cut off",
-        ylabel="mean squared error on fresh rows",
+        ylabel="mean squared error on test rows",
         xticks=depths,
     )
     ax.legend(frameon=False)
@@ -133,25 +133,32 @@ def scores_by_size(sizes: Sequence[int], scores: Mapping[str, Sequence[float]]) 
 
 def fold_scores(cases: Mapping[str, tuple[str, Mapping[str, Sequence[float]]]]) -> None:
     """A panel for each named (name of the score, each model's score in each fold)."""
-    fig, axes = figure(1, len(cases), size=(10, 3.8))
+    fig, axes = figure(1, len(cases), size=(10, 4), title="Five-fold cross-validation")
     for ax, (title, (unit, scores)) in zip(axes, cases.items(), strict=True):
         table = np.array(list(scores.values()))
         places = np.arange(len(table))
         folds = ax.plot(places, table, "o-", color=tint(BLUE, 0.55), linewidth=0.8, markersize=4)
         means = ax.plot(places, table.mean(axis=1), "_", color=INK, markersize=36, mew=2.5)
-        ax.set_xticks(places, list(scores))
+        ticks = [f"{name}\nmean {np.mean(values):.3f}" for name, values in scores.items()]
+        ax.set_xticks(places, ticks)
         ax.set(title=title, xlabel="model", ylabel=unit, xlim=(-0.4, len(table) - 0.6))
         ax.legend([folds[0], means[0]], ["one fold", "mean"], frameon=False, markerscale=0.6)
     show(fig)
 
 
-def importances(names: Sequence[str], panels: Mapping[str, ArrayLike]) -> None:
-    """Importances side by side, the features in the order of the first panel."""
-    fig, axes = figure(1, len(panels), size=(10, 3.8), sharex=True, sharey=True)
-    order = np.argsort(np.asarray(next(iter(panels.values()))), kind="stable")
+def importances(panels: Mapping[str, Mapping[str, float]]) -> None:
+    """A panel for each named set of importances, the features in the order of the first."""
+    fig, axes = figure(
+        1, len(panels), size=(10, 4), sharex=True, sharey=True, title="What the forest relies on"
+    )
+    first = next(iter(panels.values()))
+    names = sorted(first, key=first.__getitem__)
     for ax, (title, values) in zip(axes, panels.items(), strict=True):
-        bars = ax.barh(np.array(names)[order], np.asarray(values)[order])
-        ax.bar_label(bars, fmt="{:z.2f}", padding=3)
+        bars = ax.barh(names, [values.get(name, 0) for name in names])
+        labels = [f"{values[name]:z.2f}" if name in values else "removed" for name in names]
+        for bar, label in zip(bars, labels, strict=True):
+            end = (max(bar.get_width(), 0), bar.get_center()[1])
+            ax.annotate(label, end, (4, 0), textcoords="offset points", va="center")
         ax.axvline(0, color=GREY, linewidth=0.8)
         ax.margins(x=0.15)
         ax.set(title=title, xlabel="fall in R² when the feature is shuffled")
@@ -164,14 +171,14 @@ def beyond_the_data(X: np.ndarray, y: np.ndarray, model: Model) -> None:
     grid = np.linspace(0, 16, 400)[:, None]
     ax.axvspan(X.max(), 16, color=tint(GREY, 0.15), label="no training rows")
     ax.plot(grid, model(grid), color=BLUE, linewidth=1.8, label="bagged trees")
-    _ramp(ax, X, y, grid)
+    _wave(ax, X, y, grid)
     ax.set_title("Beyond its rows, the prediction is flat")
     show(fig)
 
 
-def _ramp(ax: Axes, X: np.ndarray, y: np.ndarray, grid: np.ndarray) -> None:
+def _wave(ax: Axes, X: np.ndarray, y: np.ndarray, grid: np.ndarray) -> None:
     ax.scatter(X, y, s=12, color=GREY, label="training rows")
-    ax.plot(grid, ramp_curve(grid), "--", color=INK, linewidth=1, label="true curve")
+    ax.plot(grid, true_wave(grid), "--", color=INK, linewidth=1, label="true curve")
     ax.set(xlabel="feature", ylabel="target")
     ax.legend(frameon=False, loc="upper left")
 
