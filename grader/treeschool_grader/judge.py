@@ -51,6 +51,7 @@ class Judge:
     ) -> None:
         self.source, self.sandbox = source, sandbox
         self._secret, self._time_factor = secret, time_factor
+        self._version = declaration(source.lab).version
         self._declared = {exercise.name: exercise for exercise in declaration(source.lab).exercises}
         self._suites: dict[str, Suite] = {}
         if unknown := [name for name in source.answers if name not in self._declared]:
@@ -61,24 +62,22 @@ class Judge:
             self._suites[name] = Suite.of(self._declared[name], self._secret)
         return self._suites[name]
 
-    def unreadable(self, cause: str) -> Result:
-        return Result("unreadable", self.source.total_points, notes=[cause])
-
     def submission(self, content: bytes, *, script: bool = False) -> Result:
         try:
             document = parse(content, script=script)
             work = Work(document.cells, self.source.lesson)
             self._require_this_lab(document, work)
         except Unreadable as error:
-            return self.unreadable(str(error))
+            return Result("unreadable", self.source.total_points, notes=[str(error)])
         exercises = self.exercises(work, work.lesson.exercises)
         result = Result("graded", self.source.total_points, exercises, work.notes)
         result.notes += self._library_notes(work)
-        if document.version not in (None, self.source.version):
+        if document.version not in (None, self._version):
             result.notes.append(
-                f"The notebook is version {document.version} of the lab, and the course has "
-                f"version {self.source.version}: review any points that it lost"
+                f"The notebook is version {document.version} of the lab, and the tests are for "
+                f"version {self._version}: review any points that it lost"
             )
+        if {document.version, self.source.version} - {None, self._version}:
             for exercise in exercises:
                 exercise.needs_person = exercise.status != "passed"
         if "written" in self.source.points:
@@ -110,7 +109,7 @@ class Judge:
                     text for part in work.select_own(name).statements for text in part.imports
                 ]
                 if used := sorted(set(_LIBRARIES.findall("\n".join(imports)))):
-                    yield f"{name} uses {' and '.join(used)}, in an exercise to be written from scratch"
+                    yield f"{name} uses {' and '.join(used)}, in a from-scratch exercise"
 
     def exercises(self, work: Work, names: Sequence[str]) -> list[ExerciseResult]:
         """Judge these exercises, which come in the lesson's order."""

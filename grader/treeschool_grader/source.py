@@ -20,6 +20,21 @@ HIDDEN = "### BEGIN HIDDEN TESTS"
 _ANSWER = re.compile(rf"(?s)(?P<head>.*?{START}\n)(?P<answer>.*?)(?P<tail>[ ]*{END}.*)")
 
 
+def grading_metadata(
+    grade_id: str, *, solution: bool = False, points: float | None = None
+) -> dict[str, Any]:
+    """What nbgrader keeps in a cell. One with `points` is graded."""
+    grading = {
+        "grade": points is not None,
+        "grade_id": grade_id,
+        "locked": not solution,
+        "schema_version": 3,
+        "solution": solution,
+        "task": False,
+    }
+    return grading if points is None else grading | {"points": points}
+
+
 @dataclass(frozen=True)
 class Source:
     """`points` is by nbgrader's grade id."""
@@ -64,6 +79,11 @@ class Source:
     def total_points(self) -> float:
         """The automatic points, without the written answer's."""
         return round(sum(map(self.max_points, self.answers)), 4)
+
+    @property
+    def title(self) -> str:
+        heading = self.cells[0].source.partition("\n")[0]
+        return heading.removeprefix("# ") if heading.startswith("# ") else self.lab
 
     @property
     def question(self) -> str:

@@ -87,7 +87,8 @@ def test_a_constant_earns_nothing(lab, exercise):
         [],
         *(case.accepted[0] for case in suite.hidden[:: len(suite.hidden) // 3 + 1]),
     ]:
-        cell = f"import pickle\ndef {exercise.name}(*a, **k): return pickle.loads({pickle.dumps(constant)})"
+        value = f"pickle.loads({pickle.dumps(constant)})"
+        cell = f"import pickle\ndef {exercise.name}(*args, **kwargs): return {value}"
         assert judged(lab, exercise.name, cell).points == 0, constant
 
 

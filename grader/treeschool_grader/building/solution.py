@@ -9,16 +9,15 @@ from typing import Any
 import nbformat
 
 from treeschool.checking.document import GRADED, WRITTEN
-from treeschool.checking.picking import GIVEN
+from treeschool.checking.picking import GIVEN, copied_names
 from treeschool.checking.statements import END, START, split
 from treeschool_grader.course import Course
 from treeschool_grader.declare import Lab
 from treeschool_grader.errors import UsageError
-from treeschool_grader.source import HIDDEN, Source
+from treeschool_grader.source import HIDDEN, Source, grading_metadata
 
 EXERCISE_POINTS, WRITTEN_POINTS = 2.5, 2.0
 _CHECK = re.compile(r"check\((\w+)\)")
-_COPIED = re.compile(rf"{GIVEN}: *(\w+(?:, *\w+)*) *(?:\n|$)")
 _HIDDEN_CELL = f"""# When the lab is graded, the hidden tests of {{name}} run here.
 {HIDDEN}
 from treeschool_grader.in_kernel import hidden_tests
@@ -71,18 +70,8 @@ def _grading(cell: Any) -> dict[str, Any]:
     return grading
 
 
-def _mark(cell: Any, grade_id: str, *, solution: bool = False, points: float | None = None) -> None:
-    grading = {
-        "grade": points is not None,
-        "grade_id": grade_id,
-        "locked": not solution,
-        "schema_version": 3,
-        "solution": solution,
-        "task": False,
-    }
-    cell.metadata["nbgrader"] = nbformat.from_dict(
-        grading if points is None else grading | {"points": points}
-    )
+def _mark(cell: Any, grade_id: str, **role: Any) -> None:
+    cell.metadata["nbgrader"] = nbformat.from_dict(grading_metadata(grade_id, **role))
     cell.id = grade_id[:64]
 
 
@@ -92,12 +81,6 @@ def _hidden_cell(lab: str, name: str, existing: Any) -> Any:
     cell.metadata["jupyter"] = nbformat.from_dict({"source_hidden": True})
     _mark(cell, f"hidden_{name}", points=_grading(cell).get("points", EXERCISE_POINTS))
     return cell
-
-
-def copied_names(source: str) -> list[str]:
-    """The functions that a `# GIVEN: ...` cell takes from earlier labs."""
-    header = _COPIED.match(source)
-    return re.findall(r"\w+", header[1]) if header else []
 
 
 def _complete_given(course: Course, lab: str, cell: Any) -> None:

@@ -39,7 +39,13 @@ def register_cells(
         summed = "".join(map(str, [source, kind, *roles, name, *points])).encode()
         checksum = hashlib.md5(summed, usedforsecurity=False).hexdigest()
         put(
-            db, "source_cell", place, cell_type=kind, locked=locked, source=source, checksum=checksum
+            db,
+            "source_cell",
+            place,
+            cell_type=kind,
+            locked=locked,
+            source=source,
+            checksum=checksum,
         )
     known = db.execute("select id, name from base_cell where notebook_id = ?", (notebook_id,))
     for cell_id, name in known.fetchall():

@@ -44,7 +44,7 @@ def main(options: dict[str, Any]) -> None:
 
 
 def _serve_by_forking(control: socket.socket, options: dict[str, Any]) -> None:
-    """Fork a child for each channel sent. Jobs never pass through here, so no child sees another's."""
+    """Fork for each channel sent. Jobs never pass through here, so no child sees another's."""
     from treeschool_grader.sandbox.confinement import restrict_files, system_call_filter
 
     probes = pkgutil.walk_packages(treeschool.probes.__path__, "treeschool.probes.")

@@ -28,7 +28,7 @@ _HEAVY_LIBRARIES = ("sklearn", "scipy", "pandas", "matplotlib", "xgboost", "tree
 _KILLED = -9
 _MISSING = {
     "files": "can read and change your files (Landlock, in Linux 5.13 or newer, prevents that)",
-    "calls": "can use the network and start or signal programs (libseccomp, on Linux, prevents that)",
+    "calls": "can use the network and start or signal programs (Linux's libseccomp prevents that)",
 }
 
 

@@ -6,7 +6,6 @@ import json
 import re
 from dataclasses import dataclass
 from importlib.util import decode_source
-from pathlib import Path
 from typing import Any
 
 MAX_NESTING = 100
@@ -36,10 +35,9 @@ class Document:
     version: int | None = None
 
 
-def read_bytes(path: Path, limit_mb: float) -> bytes:
-    if path.stat().st_size > limit_mb * 2**20:
+def require_size(size: int, limit_mb: float) -> None:
+    if size > limit_mb * 2**20:
         raise Unreadable(f"The file is over the limit of {limit_mb:g} MB.")
-    return path.read_bytes()
 
 
 def parse(content: bytes, *, script: bool = False) -> Document:

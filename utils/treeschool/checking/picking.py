@@ -14,6 +14,7 @@ from treeschool.checking.statements import Statement, digest, rejoined, split
 from treeschool.checking.values import clipped
 
 GIVEN = "# GIVEN"
+_COPIED = re.compile(rf"{GIVEN}: *(\w+(?:, *\w+)*) *(?:\n|$)")
 _SAFE_STARS = ("from numpy import *", "from math import *")
 
 
@@ -30,6 +31,12 @@ class Lesson:
     given: Sequence[Statement]
     digests: frozenset[str]
     variables: frozenset[str]
+
+
+def copied_names(source: str) -> list[str]:
+    """The functions that a `# GIVEN: ...` cell takes from earlier labs."""
+    header = _COPIED.match(source)
+    return re.findall(r"\w+", header[1]) if header else []
 
 
 def given_statements(cells: Iterable[Cell]) -> list[Statement]:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import __future__
-
 import linecache
 import sys
 import warnings
@@ -42,8 +40,9 @@ class Program:
                 filename = f"<{self.name} {number}>"
                 linecache.cache[filename] = (len(text), None, text.split("\n"), filename)
                 try:
+                    # It inherits this file's lazy annotations, so a type's name need not exist.
                     exec(
-                        compile(text, filename, "exec", __future__.annotations.compiler_flag),
+                        compile(text, filename, "exec"),
                         namespace,
                     )
                 except (Exception, SystemExit) as error:

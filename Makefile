@@ -1,0 +1,29 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# nbgrader, Jupyter and the tests start programs from the environment by name.
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n auto --dist worksteal
+
+.PHONY: setup demo lab test test-full
+
+setup: .venv/installed
+
+.venv/installed: pyproject.toml
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	touch $@
+
+demo: setup
+	$(BIN)/treeschool demo
+
+lab: setup
+	$(BIN)/treeschool lab
+
+test: setup
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(PYTEST)
+
+test-full: test
+	$(PYTEST) -m slow

@@ -1,0 +1,4 @@
+from treeschool_grader.cli import main
+
+if __name__ == "__main__":
+    main()

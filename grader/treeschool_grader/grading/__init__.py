@@ -1,0 +1,1 @@
+"""`treeschool grade`: spreading a class over workers, and storing what they find."""

@@ -1,0 +1,59 @@
+"""A run as a table for the terminal."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterator
+
+from rich.cells import cell_len, set_cell_size
+
+from treeschool.checking.values import clipped
+from treeschool_grader.grading.outcome import Graded, Run
+
+_WIDEST_NAME = 40
+
+
+def table(run: Run) -> str:
+    width = max([len("Student"), *(cell_len(row.label) for row in run.graded)])
+    width = min(width, _WIDEST_NAME)
+    numbers = [str(number + 1) for number in range(len(run.exercises))]
+    key = "  ".join(f"{n}\xa0{name}" for n, name in zip(numbers, run.exercises, strict=True))
+    lines = [*textwrap.wrap(key, 90), "", _line("Student", width, numbers, "Points")]
+    for row in run.graded:
+        lines.append(_row(row, width, len(numbers)))
+        lines += [f"    {_one_line(note)}" for note in row.notes]
+    return "\n".join([*lines, "", *_closing(run)]).replace("\xa0", " ")
+
+
+def _row(row: Graded, width: int, n_exercises: int) -> str:
+    if row.result.status == "unreadable":
+        return _line(row.label, width, [""] * n_exercises, "unreadable")
+    cells = ["-" if e.status == "not_attempted" else f"{e.points:g}" for e in row.result.exercises]
+    return _line(row.label, width, cells, f"{row.result.points:g} / {row.result.max_points:g}")
+
+
+def _line(label: str, width: int, cells: list[str], total: str) -> str:
+    columns = "".join(cell.rjust(6) for cell in cells)
+    return f"{set_cell_size(_one_line(label), width)}{columns}{total.rjust(13)}"
+
+
+def _one_line(text: str) -> str:
+    return clipped(text, 400).replace("\n", " ")
+
+
+def _closing(run: Run) -> Iterator[str]:
+    for row in run.graded:
+        if row.before and row.changed:
+            old, new = (
+                "unreadable" if p is None else f"{p:g}"
+                for p in (row.before.points, row.result.points)
+            )
+            yield f"Points changed: {_one_line(row.label)}, from {old} to {new}"
+    for cause in run.unplaced:
+        yield f"Not placed: {_one_line(cause)}"
+    if run.missing:
+        yield f"Handed in nothing: {', '.join(map(_one_line, run.missing))}"
+    unmarked = sum("written" in row.marks.unmarked for row in run.graded if row.result.exercises)
+    summary = f"{run.n_judged} graded, {len(run.graded) - run.n_judged} unchanged."
+    yield summary + (f" Written answers to mark in formgrader: {unmarked}." if unmarked else "")
+    yield f"Report: {run.report}"

@@ -1,0 +1,1 @@
+"""Packages that leave the course folder: the students' own, and Gradescope's."""

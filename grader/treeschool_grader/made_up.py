@@ -1,0 +1,73 @@
+"""Made-up submissions, for the demo, the benchmarks and the tests."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+
+from treeschool_grader.course import Course
+from treeschool_grader.declare import Mistake
+from treeschool_grader.files import write_whole
+from treeschool_grader.source import Source
+from treeschool_grader.suite import declaration
+
+
+class Sitting:
+    """Fills in one lab as a student would, saved plots and all."""
+
+    def __init__(self, course: Course, lab: str) -> None:
+        self.source = Source.of(course, lab)
+        self._released = json.loads(course.notebook(lab).read_bytes())
+        self._solved = {c["id"]: c for c in json.loads(course.solution(lab).read_bytes())["cells"]}
+        self.mistakes = {e.name: e.mistakes for e in declaration(lab).exercises}
+
+    def cell(self, exercise: str, answer: str) -> str:
+        """The exercise's cell, with `answer` between its markers."""
+        return self.source.with_mistake(exercise, Mistake("", "", answer))
+
+    def slip(self, exercise: str, number: int = 0) -> str:
+        """The exercise's cell, with one of its known mistakes."""
+        known = self.mistakes[exercise]
+        return self.source.with_mistake(exercise, known[number % len(known)])
+
+    def notebook(self, answers: Mapping[str, str] = {}, written: str | None = None) -> bytes:
+        """The solved lab, but for these exercises' cells and this written answer."""
+        texts = {f"answer_{name}": text for name, text in answers.items()}
+        if written is not None:
+            texts["written"] = f"**Your answer:** {written}"
+        cells = []
+        for released in self._released["cells"]:
+            cell, solved = dict(released), self._solved[released["id"]]
+            if cell["metadata"].get("nbgrader", {}).get("solution"):
+                cell["source"] = texts.get(cell["id"], solved["source"])
+            elif cell["cell_type"] == "code" and not cell["id"].startswith("hidden_"):
+                cell |= {name: solved[name] for name in ("outputs", "execution_count")}
+            cells.append(cell)
+        return json.dumps(self._released | {"cells": cells}, indent=1).encode()
+
+
+def demo_class(course: Course, folder: Path) -> None:
+    """Write lab 01 as a dozen students might hand it in. Each one's name says how."""
+    lab = "01_entropy"
+    sitting = Sitting(course, lab)
+    entropy, split, gain, best = sitting.source.answers
+    right = sitting.notebook()
+    answers = {
+        "natural-log": {entropy: sitting.slip(entropy)},
+        "natural-log-too": {entropy: sitting.slip(entropy)},
+        "sides-swapped": {split: sitting.slip(split)},
+        "two-slips": {gain: sitting.slip(gain), best: sitting.slip(best)},
+        "entropy-left-blank": {entropy: sitting.cell(entropy, "raise NotImplementedError")},
+        "endless-loop": {best: sitting.cell(best, "while True:\n    pass")},
+        "syntax-error": {gain: sitting.cell(gain, "left, right = split_dataset(X,")},
+        "a-mistake-of-its-own": {best: sitting.cell(best, "return int(X.sum(axis=0).argmax())")},
+    }
+    files = {name: sitting.notebook(cells) for name, cells in answers.items()} | {
+        "all-right": right,
+        "untouched": course.notebook(lab).read_bytes(),
+        "cut-short": right[: len(right) // 2],
+    }
+    for name, content in files.items():
+        write_whole(folder / name / f"{lab}.ipynb", content)
+    write_whole(folder / "renamed" / "Copy of lab (1).ipynb", right)

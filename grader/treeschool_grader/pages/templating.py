@@ -1,0 +1,32 @@
+"""The pages' templates. Every value is escaped, but for the two filters that escape their own."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from treeschool.checking.rendering import as_html, with_code
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("treeschool_grader"),
+        autoescape=True,
+        auto_reload=False,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["finding"] = lambda finding: Markup(as_html(finding))
+    environment.filters["with_code"] = lambda text: Markup(with_code(text))
+    environment.filters["points"] = lambda number: f"{round(number, 2):g}"
+    return environment
+
+
+def render(template: str, **values: Any) -> bytes:
+    # A file's name may hold bytes that are not text.
+    return _environment().get_template(template).render(values).encode("utf-8", "replace")
