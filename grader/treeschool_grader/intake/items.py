@@ -33,6 +33,7 @@ class Item:
     load: Callable[[], bytes]
     path: Path | None = None
     fault: str | None = None
+    escapes: bool = False
 
     @property
     def name(self) -> str:
@@ -113,10 +114,12 @@ def zip_items(archive: zipfile.ZipFile) -> list[Item]:
         parts = tuple(part for part in name.split("/") if part not in ("", "."))
         if not parts or name.endswith("/"):
             continue
-        fault = _member_fault(member, name, parts)
-        if fault or not any(map(is_litter, parts)):
+        if ".." in parts or re.match(r"/|[A-Za-z]:/", name):
+            fault = f"The zip would unpack {name} outside its folder."
+            items.append(Item(parts, 0, bytes, fault=fault, escapes=True))
+        elif not any(map(is_litter, parts)):
             load = partial(_read_member, archive, member)
-            items.append(Item(parts, member.file_size, load, fault=fault))
+            items.append(Item(parts, member.file_size, load, fault=_member_fault(member, parts)))
     return items
 
 
@@ -128,12 +131,11 @@ def _member_name(member: zipfile.ZipInfo) -> str:
         return member.filename
 
 
-def _member_fault(member: zipfile.ZipInfo, name: str, parts: tuple[str, ...]) -> str | None:
-    if ".." in parts or re.match(r"/|[A-Za-z]:/", name):
-        return f"The zip would unpack {name} outside its folder."
+def _member_fault(member: zipfile.ZipInfo, parts: tuple[str, ...]) -> str | None:
+    name = "/".join(parts)
     if len(parts) > DEEPEST_FOLDER:
         return f"Folders are nested more than {DEEPEST_FOLDER} deep."
-    if stat.S_ISLNK(member.external_attr >> 16) and not any(map(is_litter, parts)):
+    if stat.S_ISLNK(member.external_attr >> 16):
         return f"{name} is a link, not a plain file."
     if member.flag_bits & 1:
         return f"{name} is protected by a password."

@@ -16,11 +16,12 @@ from typing import Any
 
 from treeschool_grader.course import Course
 from treeschool_grader.files import write_whole
-from treeschool_grader.intake.choosing import MOST_FILES, Chooser
+from treeschool_grader.intake.choosing import Chooser
 from treeschool_grader.intake.items import Item, Refused, file_item, folder_items
 from treeschool_grader.intake.names import safe_name, unused_name
 from treeschool_grader.intake.sorting import Parcel
 from treeschool_grader.intake.timestamps import TIMESTAMP, read_timestamp, timestamp_text
+from treeschool_grader.intake.unpacking import MOST_FILES
 from treeschool_grader.settings import MEGABYTE, Limits
 
 RECORD = ".intake.json"
@@ -182,7 +183,7 @@ def _read_all(
             room -= item.size
         except Refused as fault:
             faults.append(str(fault))
-            if item.is_work or ".." in item.parts:
+            if item.is_work or item.escapes:
                 refusal = refusal or str(fault)
     if faults and not contents:
         refusal = refusal or faults[0]

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from treeschool_grader.course import Course
 from treeschool_grader.files import write_whole
-from treeschool_grader.intake.choosing import Chooser
+from treeschool_grader.intake.choosing import Choice, Chooser
 from treeschool_grader.intake.originals import Attempts, read_record, work_in
 from treeschool_grader.intake.people import People
 from treeschool_grader.intake.timestamps import TIMESTAMP, read_timestamp
-from treeschool_grader.settings import Settings
+from treeschool_grader.settings import MEGABYTE, Settings
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def students_with_work(course: Course, lab: str) -> list[str]:
 
 def submissions_of(course: Course, lab: str, settings: Settings) -> list[Submission]:
     people, chooser = People(course), Chooser(course, lab, settings.limits)
-    roster = set(people.roster(lab))
+    roster, largest = set(people.roster(lab)), settings.limits.notebook_mb
     submissions = []
     for student in students_with_work(course, lab):
         folder = course.submitted(student, lab)
@@ -50,6 +50,9 @@ def submissions_of(course: Course, lab: str, settings: Settings) -> list[Submiss
                 attempts.settle()
                 record = read_record(folder)
         choice = chooser.choose(work_in(folder))
+        if choice.item and choice.item.size > largest * MEGABYTE:
+            cause = f"The notebook is larger than the limit of {largest:g} MB (notebook_mb)."
+            choice = Choice(None, refusal=cause)
         path = choice.item.path if choice.item else None
         if choice.item and (path is None or path.suffix != choice.suffix):
             path = course.private / "unpacked" / student / lab / (lab + choice.suffix)

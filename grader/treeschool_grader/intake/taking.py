@@ -82,7 +82,11 @@ def take_in(
                 time, time_note = _time_of(parcel, settings)
                 if parcel.claim.platform == "moodle" and parcel is counted[-1]:
                     time = times.get(student)
-                rivalry = f"Other files under this name, in {rivals[0].source}, were not placed." if rivals else None
+                rivalry = (
+                    f"Other files under this name, in {rivals[0].source}, were not placed."
+                    if rivals
+                    else None
+                )
                 notes = (owners[parcel.claim][1], time_note, rivalry)
                 attempts.add(parcel, time, list(filter(None, notes)))
             attempts.settle()
