@@ -1,0 +1,128 @@
+"""Exercise 1: one column, cut into bins."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy import nan
+from numpy.random import Generator
+
+from treeschool_grader.declare import Call, Check, Equal, Exercise, Mistake, call
+from treeschool_reference import histograms as reference
+
+
+def binned(*values: float, max_bin: int) -> Call:
+    return call(np.array(values, dtype=float), max_bin)
+
+
+def rising(rng: Generator, n: int) -> np.ndarray:
+    """Distinct values of both signs, ever further apart."""
+    return (np.cumsum(rng.uniform(0.5, 1, n) * np.arange(1, n + 1)) - 2).round(2)
+
+
+def many_values(rng: Generator, n_missing: int = 0, offset: float = 0) -> Call:
+    max_bin = int(rng.choice([4, 5, 7, 8]))
+    # A remainder, so that the bins cannot all have one size.
+    values = offset + rising(rng, max_bin * int(rng.integers(3, 6)) + max_bin - 1)
+    return call(rng.permutation(np.append(values, [nan] * n_missing)), max_bin)
+
+
+def crowded(rng: Generator, spare_bins: int) -> Call:
+    """Most rows share one value, so its quantiles coincide."""
+    values = rising(rng, int(rng.integers(6, 9)))
+    x = np.append(values, np.full(30, values[2]))
+    return call(rng.permutation(x), len(values) + spare_bins)
+
+
+def one_value(rng: Generator) -> Call:
+    return call(np.full(rng.integers(1, 9), rng.normal()), int(rng.integers(2, 6)))
+
+
+QUANTILE_BINS = Exercise(
+    reference.quantile_bins,
+    equal=Equal(rtol=1e-12, integers=True),
+    checks=[
+        Check(
+            "More values than bins",
+            [
+                binned(40, 10, 30, 20, max_bin=2),
+                binned(1, 2, 3, 4, 5, 6, 7, 100, max_bin=3),
+            ],
+            lambda rng: many_values(rng, offset=rng.choice([0, 1e9])),
+            repeat=4,
+        ),
+        Check(
+            "Few values: a bin for each",
+            [binned(7, 5, 5, max_bin=4), binned(1, 1, 1, 1, 2, 3, max_bin=3)],
+            lambda rng: crowded(rng, spare_bins=int(rng.integers(2))),
+            repeat=4,
+        ),
+        Check(
+            "A value that is picked twice",
+            [binned(1, 2, 2, 2, 2, 2, 3, 4, max_bin=3), binned(0, 0, 0, 0, 1, 2, max_bin=2)],
+            lambda rng: crowded(rng, spare_bins=-1),
+            repeat=3,
+            edge=True,
+        ),
+        Check(
+            "Missing values",
+            [binned(2, nan, 1, max_bin=4), binned(1, 2, 3, 4, nan, nan, max_bin=2)],
+            lambda rng: many_values(rng, n_missing=9),
+            repeat=3,
+            edge=True,
+        ),
+        Check(
+            "One value, or none",
+            [binned(5, max_bin=2), binned(5, 5, 5, max_bin=2), binned(nan, nan, max_bin=3)],
+            one_value,
+            repeat=2,
+            edge=True,
+        ),
+    ],
+    mistakes=[
+        Mistake(
+            "a value on a cut goes below it",
+            "A value that equals a cut belongs to the bin above: count the cuts that are <= x.",
+            {'side="right"': 'side="left"'},
+        ),
+        Mistake(
+            "the smallest candidate kept",
+            "No value lies below the smallest candidate, so it is not a cut. Drop it.",
+            {"candidates[1:]": "candidates"},
+        ),
+        Mistake(
+            "interpolated quantiles",
+            "np.quantile makes up values between the rows. Pick sorted values by their positions.",
+            {"present[positions]": "np.quantile(present, np.arange(max_bin) / max_bin)"},
+        ),
+        Mistake(
+            "quantiles of the distinct values",
+            "Positions count rows, so keep the repeats in the sorted values until you have picked.",
+            {"np.sort(x[~np.isnan(x)])": "np.unique(x[~np.isnan(x)])"},
+        ),
+        Mistake(
+            "dividing too early",
+            "Multiply k by m before you divide, or the remainders all pile up in the last bin.",
+            {"len(present) // max_bin": "(len(present) // max_bin)"},
+        ),
+        Mistake(
+            "repeated cuts",
+            "A common value can be picked more than once. Keep one copy of each candidate.",
+            {"np.unique(present[positions])": "present[positions]"},
+        ),
+        Mistake(
+            "quantiles of just enough values",
+            "Exactly max_bin distinct values still fit, with a bin for each.",
+            {"> max_bin": ">= max_bin"},
+        ),
+        Mistake(
+            "missing rows in an ordinary bin",
+            "The missing rows have a bin to themselves, numbered max_bin.",
+            {"bins[np.isnan(x)] = max_bin": "pass"},
+        ),
+        Mistake(
+            "the missing bin follows the last one used",
+            "The missing rows' bin is max_bin in every column, however few cuts the column has.",
+            {"bins[np.isnan(x)] = max_bin": "bins[np.isnan(x)] = len(cuts) + 1"},
+        ),
+    ],
+)
