@@ -86,7 +86,7 @@ PRUNE_BY_GAMMA = Exercise(
             "cut whatever is below",
             "A weak split was cut with a strong one still below it. "
             "Only a node whose children are both leaves may go.",
-            {"all(child.is_leaf for child in tree.children) and ": ""},
+            {"all(child.is_leaf for child in children) and ": ""},
         ),
         Mistake(
             "one leaf is enough",
