@@ -1,15 +1,23 @@
 """What many tests share: the checkout as a course, and made-up submissions."""
 
 import json
+import os
+import socket
+import subprocess
+import sys
+import time
 from functools import cache
 from pathlib import Path
 
 from treeschool_grader.course import Course
+from treeschool_grader.files import write_whole
 from treeschool_grader.judge import Judge
+from treeschool_grader.made_up import Sitting
 from treeschool_grader.sandbox.runner import Sandbox
 from treeschool_grader.source import Source
 
 ROOT = Path(__file__).parents[1]
+FIRST = "01_entropy"
 CHECKOUT = Course(ROOT)
 LABS = [lab for lab in CHECKOUT.labs() if CHECKOUT.notebook(lab).exists()]
 
@@ -37,3 +45,79 @@ def judged(lab, name, cell, secret="first"):
 def notebook_of(*sources):
     cells = [{"cell_type": "code", "source": text, "metadata": {}} for text in sources]
     return json.dumps({"cells": cells, "metadata": {}}).encode()
+
+
+@cache
+def sitting(lab=FIRST):
+    return Sitting(CHECKOUT, lab)
+
+
+def hand_in(folder, files):
+    for name, content in files.items():
+        write_whole(folder / name, content)
+    return folder
+
+
+def command(*arguments):
+    return [sys.executable, "-m", "treeschool_grader", *map(str, arguments)]
+
+
+def treeschool(course, *arguments, status=0, **options):
+    """Run the real command in a course's folder, and require this exit status."""
+    run = subprocess.run(
+        command(*arguments), cwd=course.root, capture_output=True, encoding="utf-8", **options
+    )
+    assert run.returncode == status, run.stdout + run.stderr
+    return run
+
+
+def grade(course, *arguments, **options):
+    """The JSON of `treeschool grade`, with its submissions by student."""
+    document = json.loads(treeschool(course, "grade", *arguments, "--json", **options).stdout)
+    return document | {"by_student": {each["student"]: each for each in document["submissions"]}}
+
+
+def points_of(document):
+    return {each["student"]: each["points"] for each in document["submissions"]}
+
+
+def nbgrader(folder, *arguments, status=0):
+    """Run stock nbgrader, with no settings but the folder's."""
+    home = {
+        "JUPYTER_DATA_DIR": str(folder / ".jupyter"),
+        "JUPYTER_CONFIG_DIR": str(folder / ".jupyter"),
+    }
+    run = subprocess.run(
+        [sys.executable, "-m", "nbgrader", *map(str, arguments)],
+        cwd=folder,
+        env=os.environ | home,
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert run.returncode == status, run.stdout + run.stderr
+    return run.stdout + run.stderr
+
+
+def mark_by_hand(course, student, lab, cell, points, comment=None):
+    """What formgrader does when a person types a mark and a comment."""
+    from nbgrader.api import Gradebook
+
+    with Gradebook(f"sqlite:///{course.gradebook}", "treeschool") as book:
+        given = book.find_grade(cell, lab, lab, student)
+        given.manual_score, given.needs_manual_grade = points, False
+        if comment:
+            answer = cell.replace("hidden_", "answer_")
+            book.find_comment(answer, lab, lab, student).manual_comment = comment
+        book.db.commit()
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]

@@ -24,7 +24,7 @@ def hidden_tests(lab: str, exercise: str) -> float:
     It is a plain float, since nbgrader gives full marks for anything else.
     """
     judge = _judge(lab)
-    history = get_ipython().history_manager.input_hist_raw  # type: ignore[union-attr]
+    history = get_ipython().history_manager.input_hist_raw
     work = Work([Cell("code", source) for source in history], judge.source.lesson)
     order = list(work.lesson.exercises)
     called = work.select(exercise).exercises

@@ -113,7 +113,8 @@ class Judge:
 
     def exercises(self, work: Work, names: Sequence[str]) -> list[ExerciseResult]:
         """Judge these exercises, which come in the lesson's order."""
-        results, failed = [], {}
+        results = []
+        failed: dict[str, _Attempt] = {}
         for name in names:
             called = work.select(name).exercises
             blocking = {other: attempt for other, attempt in failed.items() if other in called}

@@ -26,10 +26,10 @@ class Sitting:
         """The exercise's cell, with `answer` between its markers."""
         return self.source.with_mistake(exercise, Mistake("", "", answer))
 
-    def slip(self, exercise: str, number: int = 0) -> str:
-        """The exercise's cell, with one of its known mistakes."""
-        known = self.mistakes[exercise]
-        return self.source.with_mistake(exercise, known[number % len(known)])
+    def slip(self, exercise: str, mistake: str) -> str:
+        """The exercise's cell, with the known mistake of that name."""
+        known = next(each for each in self.mistakes[exercise] if each.name == mistake)
+        return self.source.with_mistake(exercise, known)
 
     def notebook(self, answers: Mapping[str, str] = {}, written: str | None = None) -> bytes:
         """The solved lab, but for these exercises' cells and this written answer."""
@@ -54,10 +54,13 @@ def demo_class(course: Course, folder: Path) -> None:
     entropy, split, gain, best = sitting.source.answers
     right = sitting.notebook()
     answers = {
-        "natural-log": {entropy: sitting.slip(entropy)},
-        "natural-log-too": {entropy: sitting.slip(entropy)},
-        "sides-swapped": {split: sitting.slip(split)},
-        "two-slips": {gain: sitting.slip(gain), best: sitting.slip(best)},
+        "natural-log": {entropy: sitting.slip(entropy, "natural logarithm")},
+        "natural-log-too": {entropy: sitting.slip(entropy, "natural logarithm")},
+        "sides-swapped": {split: sitting.slip(split, "sides swapped")},
+        "two-slips": {
+            gain: sitting.slip(gain, "no weights"),
+            best: sitting.slip(best, "a pure node gets a feature"),
+        },
         "entropy-left-blank": {entropy: sitting.cell(entropy, "raise NotImplementedError")},
         "endless-loop": {best: sitting.cell(best, "while True:\n    pass")},
         "syntax-error": {gain: sitting.cell(gain, "left, right = split_dataset(X,")},

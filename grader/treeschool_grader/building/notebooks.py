@@ -26,7 +26,8 @@ def student_version(course: Course, solution: Any) -> Any:
     """What `nbgrader generate_assignment` makes, without its writing to the gradebook."""
     config = Config()
     configure(config, course.root)
-    notebook, resources = copy.deepcopy(solution), {}
+    notebook = copy.deepcopy(solution)
+    resources: dict[str, Any] = {}
     for path in STUDENT_VERSION:
         if not path.endswith("SaveCells"):
             notebook, resources = import_item(path)(config=config).preprocess(notebook, resources)

@@ -62,7 +62,7 @@ def grade(
             run.warnings.append(f"The tests of {lab} have changed, so it was graded again.")
 
         results = {student: result for student, result in stored.items() if result}
-        replaced = {}
+        replaced: dict[str, Result | None] = {}
         with Gradebook(course) as book:
             book.register(lab, settings.due.get(lab))
             judged = _with_progress(judging.results(stale, jobs, scheduler), len(stale), lab)

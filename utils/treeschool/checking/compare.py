@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from treeschool.tree import Ensemble, Node
@@ -84,8 +84,8 @@ def _by_category(node: Node) -> Node:
     if not _sortable(categories) or len(children) < len(categories):
         return node
     order = sorted(range(len(categories)), key=categories.__getitem__)
-    ordered = {
-        "categories": [categories[index] for index in order],
-        "children": [children[index] for index in order] + children[len(order) :],
-    }
-    return Node(**vars(node) | ordered)
+    return replace(
+        node,
+        categories=[categories[index] for index in order],
+        children=[children[index] for index in order] + children[len(order) :],
+    )

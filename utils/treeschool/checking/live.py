@@ -53,7 +53,7 @@ def needs(*functions: Callable[..., Any]) -> None:
 def stop(cause: Finding, message: str) -> NoReturn:
     """Raise, as nbgrader's Validate notices nothing else, but without a traceback to read."""
     error = (NotImplementedError if cause.state == "not_attempted" else CheckFailed)(message)
-    error._render_traceback_ = lambda: [message]  # type: ignore[attr-defined]
+    error._render_traceback_ = lambda: [message]  # type: ignore[union-attr]
     raise error
 
 

@@ -51,7 +51,7 @@ class Program:
 
 
 def _explaining(
-    name: str, namespace: Mapping[str, Any], failures: list[tuple[str, BaseException]]
+    name: str, namespace: Mapping[str, Any], failures: Sequence[tuple[str, BaseException]]
 ) -> Callable[..., Any]:
     """The answer. Where it misses a name, it raises what kept that name from being defined."""
     if not failures and name in namespace:

@@ -1,0 +1,94 @@
+"""Whatever a file or a sandbox holds, reading it gives a result or a stated refusal."""
+
+import json
+from contextlib import suppress
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from support import FIRST, LABS, judge, sitting, source
+from treeschool.checking.calling import Outcome
+from treeschool.checking.catalogue import public_exercise
+from treeschool.checking.document import Cell, Unreadable, parse
+from treeschool.checking.examining import program_of, unrunnable
+from treeschool.checking.findings import public_finding
+from treeschool.checking.picking import Work
+from treeschool.checking.rendering import as_html, as_text
+from treeschool.checking.values import plain
+
+SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5)
+KEYS = st.sampled_from(
+    "cells cell_type source metadata nbgrader grade_id treeschool lab version dict opaque".split()
+)
+JSON = st.recursive(
+    SCALARS | st.sampled_from([10**400, "\ud800", "code"]),
+    lambda inner: (
+        st.lists(inner, max_size=4)
+        | st.dictionaries(KEYS, inner, max_size=4)
+        | st.fixed_dictionaries({"Node": st.lists(inner, min_size=7, max_size=9)})
+        | st.fixed_dictionaries({"Ensemble": st.lists(inner, max_size=3)})
+    ),
+    max_leaves=20,
+)
+FRAGMENTS = [
+    *("def compute_entropy(y):", "def f(", "class C:", "return y", "y = f(y)", "for y in y:"),
+    *("\n", "\n    ", "\n\t", "\x0c", "'''", ")", "@", "\\", ";", "%%time", "!ls", "é", "#"),
+    *("import a.b", "from . import *", "lambda:", "global y", "compute_entropy =", "else:"),
+]
+EXERCISES = [(lab, name) for lab in LABS for name in source(lab).answers]
+
+
+@given(st.binary(max_size=60), st.booleans())
+def test_any_bytes_are_read_or_refused(content, script):
+    with suppress(Unreadable):
+        assert all(isinstance(cell.source, str) for cell in parse(content, script=script).cells)
+
+
+@given(JSON, st.lists(JSON, max_size=3))
+def test_any_json_is_graded_or_unreadable(metadata, cells):
+    answer = {"source": source(FIRST).answers["compute_entropy"]}
+    content = json.dumps({"cells": [*cells, answer], "metadata": metadata}).encode()
+    result = judge(FIRST).submission(content)
+    assert result.points == 2.5 and json.loads(result.to_json())
+
+
+@settings(max_examples=40)
+@given(st.integers(0, len(sitting().notebook()) - 1))
+def test_a_notebook_cut_anywhere_is_unreadable(length):
+    assert judge(FIRST).submission(sitting().notebook()[:length]).status == "unreadable"
+
+
+@settings(max_examples=400)
+@given(st.lists(st.lists(st.sampled_from(FRAGMENTS), max_size=10).map("".join), max_size=3))
+def test_no_other_cell_spoils_an_answer(noise):
+    answer = source(FIRST).answers["split_dataset"]
+    work = Work([Cell("code", text) for text in [*noise, answer]], source(FIRST).lesson)
+    assert program_of(work, "split_dataset").statements == [
+        answer[answer.index("def ") :].rpartition("\n")[0]
+    ]
+    assert unrunnable(work, "compute_entropy") or program_of(work, "compute_entropy").statements
+
+
+@given(st.binary(max_size=40) | JSON.map(json.dumps))
+def test_any_line_from_the_sandbox_is_an_outcome_or_a_value_error(line):
+    with suppress(ValueError):
+        assert Outcome.from_report(line).kind in ("value", "stub", "error")
+
+
+@settings(max_examples=300)
+@given(st.sampled_from(EXERCISES), JSON)
+def test_any_value_can_be_judged_and_shown(exercise, value):
+    lab, name = exercise
+    try:
+        outcome = Outcome.from_report(json.dumps(["value", value, "", "", ""]))
+    except ValueError:
+        return
+    public = public_exercise(name)
+    finding = public_finding(public, [outcome] * len(public.cases))
+    assert as_html(finding).encode() and as_text(finding).encode()
+    assert any(case.complaint(outcome) for case in judge(lab).suite(name).cases)
+
+
+@given(st.recursive(st.integers() | st.floats(allow_nan=False) | st.text(), st.lists, max_leaves=9))
+def test_plain_data_crosses_unchanged(value):
+    assert plain(value) == value

@@ -1,0 +1,222 @@
+"""Each promise of the sandbox, on files, servers and processes that the test sets up."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import textwrap
+
+import psutil
+import pytest
+
+import treeschool_grader.labs
+import treeschool_reference
+from treeschool.checking.cases import Case
+from treeschool.checking.compare import Equal
+from treeschool.checking.program import Program
+from treeschool_grader.sandbox.runner import Sandbox
+
+confined = pytest.mark.skipif(sys.platform != "linux", reason="only Linux confines")
+
+
+@pytest.fixture(scope="module")
+def box():
+    sandbox = Sandbox(memory_mb=300)
+    yield sandbox
+    sandbox.close()
+
+
+@pytest.fixture(scope="module")
+def unconfined():
+    return Sandbox(memory_mb=300, forking=False)
+
+
+@pytest.fixture(params=["box", "unconfined"])
+def either(request):
+    return request.getfixturevalue(request.param)
+
+
+def run(sandbox, body, *arguments, seconds=5):
+    text = "def answer(*given):\n" + textwrap.indent(textwrap.dedent(body), "    ")
+    modules = [f"import {name}" for name in ("os", "socket", "sys", "time")]
+    cases = [Case("only", arguments, {}, Equal())]
+    return sandbox.run(Program("answer", [*modules, text]), cases, seconds)[0]
+
+
+def refused(outcome):
+    return (outcome.kind, outcome.cause) == ("error", "PermissionError")
+
+
+@confined
+def test_this_machine_confines_whole(box):
+    assert box.warning is None
+
+
+def test_without_confinement_grading_works_and_says_what_is_missing(unconfined):
+    assert run(unconfined, "return given[0] + 1", 2).value == 3
+    assert "read and change your files" in unconfined.warning and "network" in unconfined.warning
+
+
+@confined
+@pytest.mark.parametrize(
+    "body",
+    [
+        "open(given[0]).read()",
+        "open(given[0], 'w')",
+        "open(given[0] + '.new', 'w')",
+        "os.remove(given[0])",
+        "os.rename(given[0], 'mine')",
+        "os.link(given[0], 'mine')",
+        "os.symlink(given[0], 'mine')",
+        "os.truncate(given[0], 0)",
+        "os.chmod(given[0], 0)",
+        "os.utime(given[0], (0, 0))",
+        "os.listdir(os.path.dirname(given[0]))",
+    ],
+)
+def test_the_instructors_files_are_out_of_reach(box, tmp_path, body):
+    marks = tmp_path / "marks.txt"
+    marks.write_text("private")
+    before = marks.stat()
+    assert refused(run(box, body, str(marks)))
+    assert marks.stat() == before and list(tmp_path.iterdir()) == [marks]
+
+
+@confined
+@pytest.mark.parametrize("package", [treeschool_reference, treeschool_grader.labs])
+def test_the_reference_and_the_hidden_tests_are_out_of_reach(box, package):
+    assert refused(run(box, "open(given[0]).read()", package.__file__))
+    assert run(box, "__import__(given[0])", package.__name__).kind == "error"
+    assert run(box, "return given[0] in sys.modules", package.__name__).value is False
+
+
+def test_libraries_can_be_imported(either):
+    assert run(either, "import decimal, pandas\nreturn len(pandas.Series([1, 2]))").value == 2
+
+
+def test_scratch_files_and_memory_do_not_reach_the_next_answer(either):
+    leaving = "open('note', 'w').write('x')\nsys.left = 1\nreturn os.listdir()"
+    assert run(either, leaving).value == ["note"]
+    assert run(either, "return os.listdir(), hasattr(sys, 'left')").value == [[], False]
+
+
+@confined
+@pytest.mark.parametrize("kind", ["tcp", "udp", "unix"])
+def test_there_is_no_network(box, tmp_path_factory, kind):
+    family = socket.AF_UNIX if kind == "unix" else socket.AF_INET
+    style = socket.SOCK_DGRAM if kind == "udp" else socket.SOCK_STREAM
+    with socket.socket(family, style) as server:
+        server.bind(str(tmp_path_factory.mktemp("s") / "s") if kind == "unix" else ("127.0.0.1", 0))
+        server.setblocking(False)
+        if kind != "udp":
+            server.listen()
+        body = "client = socket.socket(*given[:2])\nclient.connect(given[2])\nclient.send(b'x')"
+        assert refused(run(box, body, int(family), int(style), server.getsockname()))
+        with pytest.raises(BlockingIOError):
+            server.recv(1) if kind == "udp" else server.accept()
+
+
+@pytest.mark.parametrize("forking", [sys.platform == "linux", False])
+def test_the_instructors_environment_is_not_passed_on(monkeypatch, forking):
+    monkeypatch.setenv("MADE_UP_TOKEN", "secret")
+    outcome = run(Sandbox(forking=forking), "return os.environ.get('MADE_UP_TOKEN', 'absent')")
+    assert outcome.value == "absent"
+
+
+@confined
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"os.kill(given[0], {int(signal.SIGTERM)})",
+        "open(f'/proc/{given[0]}/environ').read()",
+        "os.setpriority(os.PRIO_PROCESS, given[0], 19)",
+        "import resource\nresource.prlimit(given[0], resource.RLIMIT_CPU, (0, 0))",
+    ],
+)
+def test_another_process_is_out_of_reach(box, body):
+    with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as bystander:
+        assert refused(run(box, body, bystander.pid))
+        bystander.communicate(b"\n")
+    assert bystander.returncode == 0
+
+
+@confined
+@pytest.mark.parametrize("body", ["os.fork()", "os.execv(sys.executable, ['python', '-V'])"])
+def test_no_program_can_be_started(box, body):
+    assert refused(run(box, body))
+
+
+def test_no_process_is_left_behind(either):
+    body = """
+        import threading
+        threading.Thread(target=time.sleep, args=[1000]).start()
+        return os.getpid()
+    """
+    assert not psutil.pid_exists(run(either, body).value)
+
+
+@pytest.mark.parametrize(
+    ("body", "says"),
+    [
+        ("while True: pass", "never ends"),
+        ("time.sleep(1000)", "never ends"),
+        ("kept = [b'x' * 2**24 for _ in range(60)]\ntime.sleep(1000)", "emory"),
+        ("return 'x' * 2**25", "limit of 16 MB"),
+        ("open('big', 'wb').write(bytes(2**25))", "File too large"),
+        ("for n in range(20): open(str(n), 'wb').write(bytes(2**23))\ntime.sleep(9)", "64 MB"),
+        ("os._exit(3)", "ended Python"),
+    ],
+)
+def test_each_limit_holds_and_is_named(either, body, says):
+    outcome = run(either, body, seconds=0.3 if says == "never ends" else 20)
+    assert outcome.kind != "value" and says in outcome.cause + outcome.detail
+    assert run(either, "return 1").value == 1
+
+
+def test_what_comes_back_is_never_unpickled(either, tmp_path):
+    body = """
+        class Trap:
+            def __reduce__(self):
+                return os.mkdir, given
+        return Trap()
+    """
+    assert repr(run(either, body, str(tmp_path / "sprung")).value) == "<Trap>"
+    assert not (tmp_path / "sprung").exists()
+
+
+@confined
+def test_noise_on_the_channel_is_the_answers_own_failure(box):
+    body = """
+        for descriptor in range(3, 12):
+            try:
+                os.write(descriptor, b'[[[not a result\\n')
+            except OSError:
+                pass
+    """
+    assert "not a result" in run(box, body).cause
+
+
+def test_changing_an_argument_does_not_disturb_the_next_case(box):
+    shared = [1]
+    program = Program("answer", ["def answer(rows):\n    rows.append(2)\n    return rows"])
+    cases = [Case("only", (shared,), {}, Equal())] * 2
+    assert [outcome.value for outcome in box.run(program, cases, 5)] == [[1, 2], [1, 2]]
+
+
+@confined
+def test_waiting_for_a_busy_processor_does_not_count():
+    """The answer needs two thirds of its time, and gets a seventh of one processor."""
+    every = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(every)})
+    spin = [sys.executable, "-c", "while True: pass"]
+    sandbox = Sandbox()
+    rivals = [subprocess.Popen(spin, start_new_session=True) for _ in range(6)]
+    os.sched_setaffinity(0, every)
+    try:
+        body = "end = time.process_time() + 0.2\nwhile time.process_time() < end: pass\nreturn 1"
+        assert run(sandbox, body, seconds=0.3).value == 1
+    finally:
+        for rival in rivals:
+            rival.kill()
+            rival.wait()
