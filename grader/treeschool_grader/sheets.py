@@ -12,6 +12,7 @@ from pathlib import Path
 from treeschool_grader.errors import UsageError
 
 DELIMITERS = ",;\t"
+LARGEST_MB = 50
 # How far down a header is looked for: people put titles above it.
 TITLE_ROWS = 20
 # "Participant 2001", in any language.
@@ -44,6 +45,11 @@ class Sheet:
             if any(cell.strip() for cell in row) and row != self.rows[self.header]:
                 yield number, row
 
+    def put(self, number: int, column: int, value: str) -> None:
+        row = self.rows[number - 1]
+        row += [""] * (column + 1 - len(row))
+        row[column] = value
+
     def fault(self, number: int, cause: str) -> UsageError:
         return UsageError(f"{self.path}, row {number}: {cause}")
 
@@ -64,31 +70,38 @@ def cell(row: list[str], column: int | None) -> str:
 
 def read_sheet(path: Path) -> Sheet:
     """Read a table. Its `platform` is "canvas", "moodle", or None for any other."""
+    text = _text_of(path)
+    has_mark, newline = text.startswith("\ufeff"), "\r\n" if "\r" in text else "\n"
+    text = re.sub(r"\Asep=.\r?\n", "", text.lstrip("\ufeff"))
+    # A Moodle worksheet can hold a whole essay in one cell.
+    csv.field_size_limit(LARGEST_MB * 2**20)
+    readings = []
+    for delimiter in DELIMITERS:
+        rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
+        sheet = Sheet(path, rows, delimiter, newline, has_mark)
+        if _find_header(sheet):
+            break
+        readings.append(sheet)
+    else:
+        sheet = max(readings, key=lambda sheet: sum(len(row) > 1 for row in sheet.rows))
+    _check_quotes(sheet, text)
+    if sheet.platform:
+        _check_widths(sheet)
+    return sheet
+
+
+def _text_of(path: Path) -> str:
     try:
+        if path.stat().st_size > LARGEST_MB * 2**20:
+            raise UsageError(f"{path} is larger than the limit of {LARGEST_MB} MB for a sheet.")
         text = path.read_bytes().decode("utf-8")
+        if "\0" not in text:
+            return text
     except OSError as error:
         raise UsageError(f"{path} cannot be read: {error.strerror}.") from None
     except UnicodeDecodeError:
-        raise UsageError(f'{path} is not UTF-8 text. Save it as "CSV UTF-8".') from None
-    if "\0" in text:
-        raise UsageError(f'{path} is not UTF-8 text. Save it as "CSV UTF-8".')
-    has_mark, newline = text.startswith("\ufeff"), "\r\n" if "\r\n" in text else "\n"
-    text = re.sub(r"\Asep=.\r?\n", "", text.lstrip("\ufeff"))
-    readings, faults = [], []
-    for delimiter in DELIMITERS:
-        reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
-        try:
-            sheet = Sheet(path, list(reader), delimiter, newline, has_mark)
-        except csv.Error as error:
-            faults.append(f"{path}, line {reader.line_num}: {error}. Is a quote left open?")
-            continue
-        if _find_header(sheet):
-            _check_rows(sheet)
-            return sheet
-        readings.append(sheet)
-    if faults:
-        raise UsageError(faults[0])
-    return max(readings, key=lambda sheet: sum(len(row) > 1 for row in sheet.rows))
+        pass
+    raise UsageError(f'{path} is not UTF-8 text. Save it as "CSV UTF-8".')
 
 
 def _find_header(sheet: Sheet) -> bool:
@@ -110,11 +123,19 @@ def _find_header(sheet: Sheet) -> bool:
     return False
 
 
-def _check_rows(sheet: Sheet) -> None:
+def _check_quotes(sheet: Sheet, text: str) -> None:
+    """A quote left open would swallow the students below it."""
+    number = 1
+    try:
+        for _ in csv.reader(io.StringIO(text, newline=""), delimiter=sheet.delimiter, strict=True):
+            number += 1
+    except csv.Error:
+        raise sheet.fault(number, "a quote is left open, or text follows a closing one.") from None
+
+
+def _check_widths(sheet: Sheet) -> None:
     """Refuse rows whose cells have slipped, since a grade would land in the wrong place."""
     width = len(sheet.rows[sheet.header])
     for number, row in sheet.body():
         if "".join(row[width:]).strip():
             raise sheet.fault(number, "there are more cells than the header has. Quote its commas.")
-        if any(value.count(sheet.delimiter) >= width - 1 and "\n" in value for value in row[:2]):
-            raise sheet.fault(number, "a quote is left open.")

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 
 from treeschool_grader.course import Course
@@ -48,10 +48,11 @@ class People:
         self._placed: dict[str, dict[str, str]] = saved.get("placed", {})
         # For each lab that was given one; the last is the latest.
         self._rosters: dict[str, list[str]] = saved.get("rosters", {})
-        for folder in sorted(course.root.glob("submitted/*/")):
-            if folder.name not in self.names:
-                self.names[folder.name] = ""
-                self.keys.setdefault(f"label:{folder.name}", folder.name)
+        self.with_work = sorted(folder.name for folder in course.root.glob("submitted/[!.]*/"))
+        for student in self.with_work:
+            if student not in self.names:
+                self.names[student] = ""
+                self.keys.setdefault(f"label:{student}", student)
         self._taken = {student.casefold() for student in self.names}
 
     def save(self) -> None:
@@ -68,8 +69,10 @@ class People:
         placed = self._placed.get(lab, {}).items()
         return {key.split(":")[2]: student for key, student in placed if key.startswith("moodle:")}
 
-    def match_rows(self, lab: str, rows: Sequence[Enrolled]) -> list[str | None]:
-        """The known student of each row. No student is given to two rows."""
+    def match_rows(
+        self, lab: str, rows: Sequence[Enrolled], among: Container[str]
+    ) -> list[str | None]:
+        """The student of each row, if it is one of `among`. No student is given to two rows."""
         placed, numbered = self._placed.get(lab, {}), self._numbered()
         by_case = _unique((key.casefold(), student) for key, student in self.keys.items())
         by_name = self._by_name(self.names)
@@ -105,7 +108,8 @@ class People:
         used: set[str] = set()
         for rule in (by_key, by_label, by_full_name):
             for index, row in enumerate(rows):
-                if found[index] is None and (student := rule(row)) and student not in used:
+                student = None if found[index] else rule(row)
+                if student and student in among and student not in used:
                     found[index] = student
                     used.add(student)
         return found
@@ -114,7 +118,7 @@ class People:
         """Make these rows the roster, and return their students."""
         shared = Counter(label for row in rows for label in set(_labels(row)))
         students = []
-        for row, known in zip(rows, self.match_rows(lab, rows), strict=True):
+        for row, known in zip(rows, self.match_rows(lab, rows, self.names), strict=True):
             student = known or self._add(row.email if shared[row.email] == 1 else row.label)
             self.names[student] = printable(row.name) or self.names[student]
             self.keys[key_of(row, lab)] = student

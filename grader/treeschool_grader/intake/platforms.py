@@ -18,7 +18,8 @@ BLACKBOARD = re.compile(
     r"(?P<front>.+_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|(?P<receipt>\.txt))"
 )
 BRIGHTSPACE = re.compile(
-    r"(?P<id>\d+)-\d+ - (?P<name>.+?) - (?P<time>(?:(?! - ).)*\d{4}(?:(?! - ).)*)(?: - (?P<file>.+))?"
+    r"(?P<id>\d+)-\d+ - (?P<name>.+?) - "
+    r"(?P<time>(?:(?! - ).)*\d{4}(?:(?! - ).)*)(?: - (?P<file>.+))?"
 )
 # An upload's number has three digits or more, which tells it from a date in a file's name.
 CANVAS = re.compile(

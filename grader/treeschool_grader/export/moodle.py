@@ -1,0 +1,71 @@
+"""Filling in a Moodle grading worksheet."""
+
+from __future__ import annotations
+
+from treeschool_grader.errors import UsageError
+from treeschool_grader.export.filling import Filling, maximum_in, number_in, scaled
+from treeschool_grader.export.standings import LabGrades
+from treeschool_grader.intake.people import People
+from treeschool_grader.intake.roster import students_in
+from treeschool_grader.sheets import Sheet, cell, plain
+
+
+def fill_moodle(sheet: Sheet, grades: LabGrades, people: People) -> list[str]:
+    grade_column, maximum_column, warnings = _columns(sheet, grades.lab)
+    filling = Filling(sheet, grade_column, grades, people)
+    changeable = sheet.column("Grade can be changed")
+    numbers = {student: number for number, student in people.numbers_known(grades.lab).items()}
+    for row, student, marks in filling.graded_rows():
+        maximum = maximum_in(sheet, row.row, maximum_column)
+        points = scaled(marks, maximum)
+        allowed = min(max(points, 0), maximum)
+        filling.put_grade(row.row, student, allowed)
+        concerns = {
+            f"Moodle takes only 0 to {maximum:g}, so the grade was cut": abs(allowed - points)
+            > 1e-9,
+            "the grade is locked in Moodle, which will skip it": (
+                plain(cell(sheet.rows[row.row - 1], changeable)) == "no"
+            ),
+            "the work came in under another number (is this another assignment's worksheet?)": (
+                numbers.get(student, row.label) != row.label
+            ),
+        }
+        for concern in filter(concerns.get, concerns):
+            filling.concerns[concern].append(student)
+    return warnings + filling.warnings()
+
+
+def _columns(sheet: Sheet, lab: str) -> tuple[int, int, list[str]]:
+    """The columns of the grade and of its maximum, and any warning about them."""
+    if sheet.column("Identifier") is None:
+        maximum = _maximum_by_shape(sheet)
+        title = cell(sheet.rows[sheet.header], maximum - 1)
+        return maximum - 1, maximum, [f"{lab}: the grades went into the column {title!r}."]
+    grade, stated = sheet.column("Grade"), sheet.column("Maximum Grade")
+    if grade is None or stated is None:
+        raise UsageError(
+            f"{sheet.path} has no column {'Grade' if grade is None else 'Maximum Grade'!r}. "
+            "Set the assignment's grade type to Point, and download the worksheet again."
+        )
+    if sheet.column("Last modified (grade)") is None:
+        return grade, stated, ["Moodle needs the column 'Last modified (grade)', which is missing."]
+    return grade, stated, []
+
+
+def _maximum_by_shape(sheet: Sheet) -> int:
+    """In any language the maximum is one number all the way down, just right of the grades."""
+    rows = [sheet.rows[student.row - 1] for student in students_in(sheet)]
+    found = set()
+    for column in range(2, len(sheet.rows[sheet.header])):
+        maxima = {number_in(cell(row, column)) for row in rows}
+        given = filter(None, (cell(row, column - 1) for row in rows))
+        if len(maxima) == 1 and maxima.pop() and None not in map(number_in, given):
+            found.add(column)
+    # Where all have the same grade already, that column looks like a maximum too.
+    found -= {column - 1 for column in found}
+    if len(found) != 1:
+        raise UsageError(
+            f"{sheet.path}: cannot tell which columns hold the grade and its maximum. "
+            "Switch Moodle to English, and download and upload the worksheet so."
+        )
+    return found.pop()

@@ -1,0 +1,313 @@
+"""Grades out: who gets a number, who gets none, and what is warned of."""
+
+import csv
+import hashlib
+import io
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from instructor.handing_in import (
+    CANVAS_SHEET,
+    LAB,
+    MOODLE_SHEET,
+    NEXT_LAB,
+    configure,
+    new_course,
+    take,
+    take_zip,
+    work,
+    write,
+)
+from treeschool_grader.errors import UsageError
+from treeschool_grader.export import export
+from treeschool_grader.gradebook import Entry, Gradebook
+from treeschool_grader.results import Result
+
+DUE = "[due]\n1 = 2026-03-01\n[late]\npercent_per_day = 10\n"
+ADA, BO = "ada@example.invalid", "bo@example.invalid"
+
+
+@pytest.fixture
+def course(tmp_path):
+    return new_course(tmp_path)
+
+
+def graded(course, student, points, written=0.0, lab=LAB, rewritten=()):
+    """Leave what grading leaves. With no points, the submission is unreadable."""
+    path = course.submitted(student, lab) / f"{lab}.ipynb"
+    if not path.exists():
+        write(path, work(student, lab))
+    scores = {"hidden": points, "written": None if points is None else written}
+    with Gradebook(course) as book:
+        book.register(lab)
+        book.record(lab, [Entry(student, student, None, scores, rewritten=rewritten)])
+    stamp = {"submission": hashlib.sha256(path.read_bytes()).hexdigest()[:16]}
+    result = Result("unreadable" if points is None else "graded", 10, graded=stamp)
+    write(course.result(student, lab), result.to_json())
+
+
+def mark_every_written_answer(course, points):
+    with closing(sqlite3.connect(course.gradebook)) as db, db:
+        db.execute(
+            "update grade set manual_score = ?, needs_manual_grade = 0 "
+            "where cell_id in (select id from base_cell where name = 'written')",
+            (points,),
+        )
+
+
+def exported(course, to="csv", sheet=None, labs=(LAB,)):
+    """The text that is written, and the warnings as one text."""
+    out = course.root.parent / "out.csv"
+    path = sheet and write(course.root.parent / "sheet.csv", sheet)
+    warnings = export(course, labs, to, path, out)
+    return out.read_bytes().decode(), "\n".join(warnings)
+
+
+def table(course, labs=(LAB,)):
+    text, warnings = exported(course, labs=labs)
+    return {row["student"]: row for row in csv.DictReader(io.StringIO(text))}, warnings
+
+
+def column(text, index, delimiter=","):
+    return [row[index] for row in csv.reader(io.StringIO(text), delimiter=delimiter)]
+
+
+def test_only_a_zero_is_exported_as_zero(course, tmp_path):
+    take(course, roster=write(tmp_path / "class.txt", "absent\nzero\nbroken\nwaiting\ngood\n"))
+    for student, points in {"zero": 0.0, "broken": None, "good": 7.25}.items():
+        graded(course, student, points)
+    write(course.submitted("waiting", LAB) / "lab.ipynb", work("waiting"))
+    rows, warnings = table(course)
+    assert {student: (row[LAB], row[f"{LAB} status"]) for student, row in rows.items()} == {
+        "absent": ("", "no submission"),
+        "broken": ("", "unreadable"),
+        "good": ("7.25", "graded"),
+        "waiting": ("", "not graded"),
+        "zero": ("0", "graded"),
+    }
+    unreadable, ungraded = warnings.splitlines()
+    assert "unreadable" in unreadable and unreadable.endswith(": broken.")
+    assert "not graded" in ungraded and ungraded.endswith(": waiting.")
+
+
+def test_each_lab_has_its_columns(course):
+    graded(course, "ada", 8.0)
+    graded(course, "bo", 3.0, lab=NEXT_LAB)
+    rows, _ = table(course, ["1", "2", LAB])
+    assert [list(row.values()) for row in rows.values()] == [
+        ["ada", "ada", "8", "10", "0", "graded", "", "", "", "no submission"],
+        ["bo", "bo", "", "", "", "no submission", "3", "10", "0", "graded"],
+    ]
+
+
+@pytest.mark.parametrize("points", [8.0, None])
+def test_work_replaced_since_grading_is_not_graded(course, points):
+    graded(course, "ada", points)
+    write(course.submitted("ada", LAB) / f"{LAB}.ipynb", work("again"))
+    ada = table(course)[0]["ada"]
+    assert (ada[LAB], ada[f"{LAB} status"]) == ("", "not graded")
+
+
+def test_marks_by_hand_count_for_unreadable_work(course):
+    graded(course, "ada", None)
+    mark_every_written_answer(course, 1.5)
+    rows, warnings = table(course)
+    assert rows["ada"][LAB] == "1.5"
+    assert "waits for a person" in warnings
+
+
+def test_unmarked_and_rewritten_answers_are_warned_of(course):
+    graded(course, "ada", 8.0, written=None)
+    assert "written answer is unmarked, and counts as 0: ada." in table(course)[1]
+    mark_every_written_answer(course, 2)
+    assert table(course)[1] == ""
+    graded(course, "ada", 8.0, written=None, rewritten=["written"])
+    rows, warnings = table(course)
+    assert rows["ada"][LAB] == "10"
+    assert "since been rewritten: ada." in warnings
+
+
+def test_marks_without_their_files_are_exported_with_a_warning(course):
+    graded(course, "ada", 8.0)
+    course.result("ada", LAB).unlink()
+    graded(course, "bo", 3.0)
+    shutil.rmtree(course.submitted("bo", LAB))
+    rows, warnings = table(course)
+    assert (rows["ada"][LAB], rows["bo"][LAB]) == ("8", "3")
+    assert "`treeschool grade`: ada." in warnings and "submitted/: bo." in warnings
+
+
+def test_the_deadlines_are_those_of_the_moment(course):
+    graded(course, "ada", 8.0, written=None)
+    mark_every_written_answer(course, 2)
+    write(course.submitted("ada", LAB) / "timestamp.txt", "2026-03-03 08:00:00 UTC")
+    extension = '[[extensions]]\nstudent = "ada"\ndays = 1'
+    for settings, total, penalty in ((DUE, "8", "2"), (DUE + extension, "9", "1"), ("", "10", "0")):
+        configure(course, settings)
+        ada = table(course)[0]["ada"]
+        assert (ada[LAB], ada[f"{LAB} late penalty"]) == (total, penalty)
+
+
+def test_unsure_lateness_and_a_mistyped_extension_are_warned_of(course):
+    configure(course, DUE + '[[extensions]]\nstudent = "adda"\ndays = 1')
+    take_zip(course, {"ada_1001_501_a.ipynb": work(1), "bo_LATE_1002_502_a.ipynb": work(2)})
+    for student in ("1001", "1002", "loose"):
+        graded(course, student, 8.0)
+    rows, warnings = table(course)
+    assert rows["1002"][LAB] == "8"
+    assert [line.rpartition(": ")[2] for line in warnings.splitlines()] == [
+        "1002.",
+        "loose.",
+        "adda.",
+    ]
+
+
+@pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@SUM(A1)"])
+def test_a_formula_in_a_name_stays_text(course, name):
+    graded(course, name, 8.0)
+    assert table(course)[0][f"'{name}"]["name"] == f"'{name}"
+
+
+@pytest.fixture
+def canvas(course):
+    take_zip(course, {"ada_1001_501_a.ipynb": work(1), "bo_1002_502_a.ipynb": work(2)})
+    graded(course, "1001", 7.5)
+    graded(course, "1002", 0.0)
+    return course
+
+
+FILLED = CANVAS_SHEET.replace(",,EX", ",7.50,EX").replace(",,N/A", ",0.00,N/A")
+
+
+def with_semicolons(text):
+    return text.replace(",", ";").replace("; ", ", ").replace('"', "").replace(".", ",")
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        str,
+        lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+        with_semicolons,
+        str.upper,
+        lambda text: text.replace("    Points", ",,,,,Manual Posting,,\n    Points"),
+        lambda text: text.replace('\n"Sample', '\n,,,,,,,\n\n"Sample'),
+        lambda text: text.replace("Example, Ada", "=1+1, <b>"),
+        lambda text: text + '"Student, Test",1099,,abc,Section 1,,,\n',
+    ],
+)
+def test_canvas_changes_nothing_but_the_grades(canvas, saved):
+    assert exported(canvas, "canvas", saved(CANVAS_SHEET)) == (saved(FILLED), "")
+
+
+def test_a_title_is_kept_and_warned_of(canvas):
+    text, warnings = exported(canvas, "canvas", "Spring term\n\n" + CANVAS_SHEET)
+    assert text == "Spring term\n\n" + FILLED
+    assert "above the header" in warnings
+
+
+@pytest.mark.parametrize("title", ["Lab 1", "Lab 01: Entropy", "Entropy", "Week 2, 01_entropy"])
+def test_canvas_finds_the_column_under_a_likely_title(canvas, title):
+    sheet = CANVAS_SHEET.replace(f"{LAB} (7001)", f'"{title} (7001)"').replace("Essay", "Lab 10")
+    text, warnings = exported(canvas, "canvas", sheet)
+    assert column(text, 5)[2:] == ["7.50", "0.00", ""]
+    assert title in warnings
+
+
+def test_canvas_gets_a_new_column_and_finds_a_student_by_login(canvas):
+    graded(canvas, "aexample", 4.0, lab=NEXT_LAB)
+    text, warnings = exported(canvas, "canvas", CANVAS_SHEET, [LAB, NEXT_LAB])
+    added = [NEXT_LAB, "10.00", "4.00", "", ""]
+    assert text.splitlines() == [
+        f"{a},{b}" for a, b in zip(FILLED.splitlines(), added, strict=True)
+    ]
+    assert "new assignment" in warnings
+
+
+def test_canvas_scales_to_the_points_possible(canvas):
+    text, warnings = exported(canvas, "canvas", CANVAS_SHEET.replace("10.00", "20.00"))
+    assert column(text, 5)[1:3] == ["20.00", "15.00"]
+    assert "scaled" in warnings
+
+
+def test_what_the_sheet_holds_or_lacks_is_warned_of(canvas):
+    graded(canvas, "visitor", 8.0)
+    sheet = CANVAS_SHEET.replace(",,EX", ",EX,EX").replace(",,N", ",3,N").replace(",,4.5", ",6,4.5")
+    text, warnings = exported(canvas, "canvas", sheet)
+    assert column(text, 5)[2:] == ["EX", "0.00", "6"]
+    for warning in ("sheet: visitor.", "N/A was kept: 1001.", "replaced: 1002.", "kept: 1003."):
+        assert warning in warnings
+
+
+@pytest.fixture(params=["with a roster", "without"])
+def moodle(request, course, tmp_path):
+    roster = write(tmp_path / "r.csv", MOODLE_SHEET) if request.param == "with a roster" else None
+    names = ("Ada Example_2001", "Bo Sample_2002")
+    files = {f"{name}_assignsubmission_file/lab.ipynb": work(name) for name in names}
+    ada, bo = take_zip(course, files, roster=roster).students
+    graded(course, ada, 7.5)
+    graded(course, bo, None)
+    return course
+
+
+def test_moodle_scales_and_leaves_blanks(moodle):
+    text, _ = exported(moodle, "moodle", MOODLE_SHEET)
+    assert text == MOODLE_SHEET.replace(",,100.00", ",75.00,100.00", 1)
+
+
+def test_moodle_in_another_language(moodle):
+    header = "ID;Vollständiger Name;E-Mail-Adresse;Status;Bewertung;Bestwertung;Änderbar;Zuletzt\n"
+    rows = f"Teilnehmer/in2001;Ada Example;{ADA};Abgegeben;;20,00;Ja;-\n"
+    rows += f"Teilnehmer/in2002;Bo Sample;{BO};Abgegeben;;20,00;Ja;-\n"
+    text, warnings = exported(moodle, "moodle", header + rows)
+    assert column(text, 4, ";") == ["Bewertung", "15,00", ""]
+    assert "'Bewertung'" in warnings
+
+
+def test_moodle_is_not_given_a_grade_that_it_would_skip_in_silence(moodle):
+    mark_every_written_answer(moodle, 4)
+    text, warnings = exported(moodle, "moodle", MOODLE_SHEET.replace("Yes", "No", 1))
+    assert column(text, 4)[1:] == ["100.00", "40.00", ""]
+    assert "was cut" in warnings and "locked" in warnings
+
+
+def test_another_assignments_worksheet_gives_nobody_the_wrong_grade(moodle):
+    swapped = MOODLE_SHEET.replace("2001", "2009").replace("2003", "2001")
+    text, warnings = exported(moodle, "moodle", swapped)
+    assert column(text, 4)[2:] == ["", ""]
+    assert "another assignment's" in warnings or "not in the sheet: 2001" in warnings
+
+
+@pytest.mark.parametrize(
+    ("to", "sheet", "labs", "cause"),
+    [
+        ("excel", None, [LAB], "csv, canvas or moodle"),
+        ("csv", None, [], "at least one lab"),
+        ("csv", None, ["9"], "no lab '9'"),
+        ("csv", CANVAS_SHEET, [LAB], "takes no --sheet"),
+        ("canvas", None, [LAB], "needs --sheet"),
+        ("canvas", MOODLE_SHEET, [LAB], "looks like one for --to moodle"),
+        ("canvas", "ada\nbo\n", [LAB], "is not a Canvas gradebook"),
+        ("canvas", CANVAS_SHEET.replace("Essay", LAB), [LAB], "could each be"),
+        ("canvas", CANVAS_SHEET.replace("10.00", "1.000"), [LAB], "row 2: the maximum '1.000'"),
+        ("moodle", MOODLE_SHEET, [LAB, NEXT_LAB], "one lab at a time"),
+        ("moodle", MOODLE_SHEET.replace("Maximum Grade", "Scale"), [LAB], "'Maximum Grade'"),
+    ],
+)
+def test_a_wrong_call_writes_nothing(canvas, tmp_path, to, sheet, labs, cause):
+    with pytest.raises(UsageError, match=cause):
+        exported(canvas, to, sheet, labs)
+    assert not (tmp_path / "out.csv").exists()
+
+
+def test_no_input_is_overwritten(canvas, tmp_path):
+    sheet, link = write(tmp_path / "sheet.csv", CANVAS_SHEET), tmp_path / "link.csv"
+    link.symlink_to(sheet)
+    for out in (sheet, link, canvas.gradebook, tmp_path):
+        for to, given in (("canvas", sheet), ("csv", None)):
+            with pytest.raises(UsageError, match="another name"):
+                export(canvas, [LAB], to, given, out)
+    assert sheet.read_text() == CANVAS_SHEET
