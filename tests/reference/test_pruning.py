@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import mutual_info_score
 
-from treeschool.data.pruning import bus_journeys, bus_tree, mingers_tree, noisy_field
+from treeschool.data.pruning import mingers_tree, noisy_field
 from treeschool.tree import Node
 from treeschool_grader.labs.lab_05_pruning import cases
 from treeschool_reference import growing, pruning
@@ -27,19 +27,17 @@ def errors_row_by_row(tree, X, y):
     def prediction(node, row):
         if node.is_leaf:
             return node.value
-        x = row[node.feature]
-        if node.threshold is not None:
-            return prediction(node.children[int(x > node.threshold)], row)
-        branch = [*node.categories, x].index(x)
-        return prediction(node.children[branch], row) if branch < len(node.children) else node.value
+        return prediction(node.children[int(row[node.feature] > node.threshold)], row)
 
     return sum(prediction(tree, row) != label for row, label in zip(X, y, strict=True))
 
 
+def any_tree(seed):
+    return cases.random_tree(np.random.default_rng(seed), leaves=9, widest=2 + seed % 3)
+
+
 def sample(seed):
-    rng = np.random.default_rng(seed)
-    tree = cases.random_tree(rng, most_children=2 + seed % 3, leaves=9)
-    return tree, *cases.validation_rows(rng, tree, 40, unseen=True)
+    return cases.tree_and_rows(np.random.default_rng(seed), leaves=9, n_rows=40).args
 
 
 def test_mingers_published_g_statistics():
@@ -62,11 +60,10 @@ def test_laplace_mep_leaves_four_of_mingers_leaves():
 
 
 def test_the_cost_complexity_path_of_mingers_tree():
-    no_rows = np.empty((0, 7)), np.empty(0, dtype=int)
-    alphas, trees, best = pruning.prune_cost_complexity(mingers_tree(), *no_rows)
-    assert alphas == pytest.approx([0, 0, 1 / 280, 5 / 336])
-    assert [tree.n_leaves for tree in trees] == [10, 9, 4, 1]
-    assert best == 3
+    tree = mingers_tree()
+    for expected in [(0, 9), (1 / 280, 4), (5 / 336, 1)]:
+        alpha, tree = pruning.weakest_link(tree)
+        assert (alpha, tree.n_leaves) == pytest.approx(expected)
 
 
 def test_the_least_errors_of_mingers_tree():
@@ -76,8 +73,7 @@ def test_the_least_errors_of_mingers_tree():
 
 
 def test_the_bus_tree_as_the_lesson_works_it_by_hand():
-    tree, journeys = bus_tree(), bus_journeys().to_numpy()
-    X, y = journeys[:, :-1], journeys[:, -1]
+    tree, X, y = cases.BUS
     without_wind = replace(tree, children=[tree.children[0], tree.children[1].as_leaf()])
     assert pruning.prune_reduced_error(tree, X, y) == without_wind
     assert pruning.prune_pessimistic(tree) == without_wind
@@ -85,6 +81,10 @@ def test_the_bus_tree_as_the_lesson_works_it_by_hand():
     assert pruning.weakest_link(tree) == (1 / 40, without_wind)
     margins = [pruning.pessimistic_margin(node) for node in pruning.questions(tree)]
     assert margins == pytest.approx([11.09 - 18.5, 6.41 - 6.5, 4.5 - 5.5, 5.73 - 4.5], abs=0.005)
+    g_values = [pruning.g_statistic(node) for node in pruning.questions(tree)]
+    assert g_values == pytest.approx([10.06, 3.81, 5.55, 4.56], abs=0.005)
+    optimal = pruning.prune_optimal(tree).values()
+    assert list(map(pruning.training_errors, optimal)) == [18, 10, 9, 7, 6]
     wind = tree.children[1]
     for m, static, backed_up in [(2, 0.278, 0.240), (20, 0.389, 0.394)]:
         assert pruning.static_error(wind, m, [0.5, 0.5]) == pytest.approx(static, abs=5e-4)
@@ -101,7 +101,7 @@ def test_rep_finds_the_smallest_of_the_best_prunings(seed):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_opp_finds_the_best_pruning_of_every_size(seed):
-    prunings = list(every_pruning(sample(seed)[0]))
+    prunings = list(every_pruning(any_tree(seed)))
     table = pruning.prune_optimal(prunings[-1])
     assert set(table) == {tree.n_leaves for tree in prunings}
     for size, found in table.items():
@@ -124,7 +124,7 @@ def test_each_tree_of_the_path_costs_least_just_above_its_alpha(seed):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_mep_finds_the_pruning_of_least_estimated_error(seed):
-    tree = sample(seed)[0]
+    tree = any_tree(seed)
     priors = np.random.default_rng(seed).dirichlet(np.ones(len(tree.counts)))
 
     def estimate(pruned):
@@ -137,7 +137,7 @@ def test_mep_finds_the_pruning_of_least_estimated_error(seed):
 
 
 def test_g_is_twice_n_times_scikit_learns_mutual_information():
-    for node in pruning.questions(sample(2)[0]):
+    for node in pruning.questions(any_tree(2)):
         table = np.array([child.counts for child in node.children])
         expected = 2 * node.n_rows * mutual_info_score(None, None, contingency=table)
         assert pruning.g_statistic(node) == pytest.approx(expected)

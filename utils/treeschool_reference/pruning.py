@@ -1,7 +1,8 @@
 """Lab 05: stopping early, and six ways to cut a grown tree back.
 
 A node has n rows and makes e errors as a leaf; its subtree makes E errors with L leaves.
-No function changes the tree that it is given.
+No function changes the tree that it is given. Those that take rows need numeric two-way
+questions; the others read only `counts` and `children`.
 """
 
 from __future__ import annotations
@@ -14,7 +15,7 @@ from fractions import Fraction
 import numpy as np
 
 from treeschool.tree import Node
-from treeschool_reference.growing import best_numeric_split, entropy_of_counts
+from treeschool_reference.growing import best_numeric_split, entropy_of_counts, predict
 
 ROUNDING = 1e-12
 
@@ -27,26 +28,14 @@ def training_errors(tree: Node) -> int:
     return sum(map(errors_as_leaf, tree.leaves()))
 
 
-def rows_of_children(node: Node, X: np.ndarray) -> np.ndarray:
-    """A (children, n) mask. A row whose category has no branch belongs to no child."""
-    x = X[:, node.feature]
-    if node.threshold is not None:
-        return np.array([x <= node.threshold, x > node.threshold], dtype=bool)
-    named = np.array([x == category for category in node.categories or []], dtype=bool)
-    return np.vstack([named, ~named.any(axis=0)])[: len(node.children)]
+def sides_of(node: Node, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Masks of the rows that go left and right at a numeric question."""
+    left = X[:, node.feature] <= node.threshold
+    return left, ~left
 
 
 def errors_on(tree: Node, X: np.ndarray, y: np.ndarray) -> int:
-    """How many rows the tree gets wrong. A row with no branch to take gets its node's value."""
-    predictions = np.empty(len(y), dtype=int)
-    waiting = [(tree, np.arange(len(y)))]
-    while waiting:
-        node, rows = waiting.pop()
-        predictions[rows] = node.value
-        if not node.is_leaf:
-            masks = rows_of_children(node, X[rows])
-            waiting += zip(node.children, (rows[mask] for mask in masks), strict=True)
-    return int(np.count_nonzero(predictions != y))
+    return int(np.count_nonzero(predict(tree, X) != y))
 
 
 def build_pre_pruned_tree(
@@ -58,13 +47,13 @@ def build_pre_pruned_tree(
     if feature is None:
         return leaf
     stump = replace(leaf, feature=feature, threshold=threshold)
-    sides = rows_of_children(stump, X)
+    sides = sides_of(stump, X)
     stump.children = [_leaf_of(y[side]) for side in sides]
     if errors_on(leaf, X_val, y_val) - errors_on(stump, X_val, y_val) < min_saved:
         return leaf
     children = [
         build_pre_pruned_tree(X[side], y[side], X_val[held], y_val[held], min_saved)
-        for side, held in zip(sides, rows_of_children(stump, X_val), strict=True)
+        for side, held in zip(sides, sides_of(stump, X_val), strict=True)
     ]
     return replace(stump, children=children)
 
@@ -78,14 +67,13 @@ def prune_reduced_error(tree: Node, X_val: np.ndarray, y_val: np.ndarray) -> Nod
     """REP: the smallest of the prunings that make the fewest validation errors."""
 
     def prune(node: Node, rows: np.ndarray) -> tuple[Node, int]:
-        wrong = y_val[rows] != node.value
-        as_leaf = node.as_leaf(), int(wrong.sum())
+        as_leaf = node.as_leaf(), int(np.count_nonzero(y_val[rows] != node.value))
         if node.is_leaf:
             return as_leaf
-        masks = rows_of_children(node, X_val[rows])
-        children, errors = zip(*map(prune, node.children, (rows[m] for m in masks)), strict=True)
-        below = sum(errors) + int(wrong[~masks.any(axis=0)].sum())
-        return as_leaf if as_leaf[1] <= below else (replace(node, children=list(children)), below)
+        parts = (rows[side] for side in sides_of(node, X_val[rows]))
+        children, errors = zip(*map(prune, node.children, parts), strict=True)
+        kept = replace(node, children=list(children)), sum(errors)
+        return min(as_leaf, kept, key=lambda option: option[1])
 
     return prune(tree, np.arange(len(y_val)))[0]
 

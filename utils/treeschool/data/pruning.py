@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import count
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from treeschool.tree import Node
 
-if TYPE_CHECKING:
-    import pandas as pd
-
 NOISE = 0.15
+PATCH_CORNERS = ((2, 10), (2, 2), (10, 2), (10, 6), (5, 6), (5, 10))
 
 
 def tree_from_counts(nested: Any) -> Node:
@@ -44,19 +42,15 @@ def bus_tree() -> Node:
     return tree
 
 
-def bus_journeys() -> pd.DataFrame:
-    """Eight more made-up journeys, which the bus tree has not seen."""
-    import pandas as pd
-
-    return pd.DataFrame(
-        {
-            "rain": [0, 0, 0, 0, 0, 3, 5, 2],
-            "hour": [7, 8, 9, 8, 9, 7, 8, 9],
-            "stops": [10, 9, 15, 14, 16, 10, 12, 8],
-            "wind": [5, 10, 25, 5, 10, 10, 30, 15],
-            "late": [0, 0, 1, 1, 0, 1, 1, 0],
-        }
-    )
+def bus_journeys() -> dict[str, list[int]]:
+    """The columns of eight more made-up journeys, which the bus tree has not seen."""
+    return {
+        "rain": [0, 0, 0, 0, 0, 3, 5, 2],
+        "hour": [7, 8, 9, 8, 9, 7, 8, 9],
+        "stops": [10, 9, 15, 14, 16, 10, 12, 8],
+        "wind": [5, 10, 25, 5, 10, 10, 30, 15],
+        "late": [0, 0, 1, 1, 0, 1, 1, 0],
+    }
 
 
 def mingers_tree() -> Node:

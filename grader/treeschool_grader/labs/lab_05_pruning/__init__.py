@@ -1,0 +1,18 @@
+"""Lab 05: pre-pruning, and six ways to cut a grown tree back."""
+
+from treeschool_grader.declare import Lab
+from treeschool_grader.labs.lab_05_pruning import by_counts, by_size, by_validation
+
+LAB = Lab(
+    version=1,
+    exercises=[
+        by_validation.BUILD_PRE_PRUNED_TREE,
+        by_validation.PRUNE_REDUCED_ERROR,
+        by_counts.PRUNE_PESSIMISTIC,
+        by_counts.PRUNE_MINIMUM_ERROR,
+        by_counts.PRUNE_CRITICAL_VALUE,
+        by_size.WEAKEST_LINK,
+        by_size.PRUNE_COST_COMPLEXITY,
+        by_size.PRUNE_OPTIMAL,
+    ],
+)
