@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -21,17 +20,17 @@ from treeschool.tree import Node
 
 Predict = Callable[[Node, np.ndarray], ArrayLike]
 
-_COMPASS = ("east (km)", "north (km)")
+_COMPASS = ("east (100 m)", "north (100 m)")
 _GROUND = ("dry", "wet")
 
 
 def three_stages() -> None:
     """One made-up tree: its first question, fully grown, and pruned."""
     stump = _ask(0, Node(1), Node(0))
-    grown = _ask(0, _ask(1, Node(1), Node(0)), _ask(2, Node(0), _ask(3, Node(1), Node(0))))
-    pruned = _ask(0, grown.children[0], Node(0))
-    names, classes = ["ears", "face", "whiskers", "collar"], ["dog", "cat"]
-    fig, axes = figure(1, 3, size=(10, 3.3), title="Three stages", width_ratios=(2, 3, 3))
+    face, collar = _ask(1, Node(1), Node(0)), _ask(3, Node(1), Node(0))
+    grown, pruned = (_ask(0, face, _ask(2, Node(1), last)) for last in (collar, Node(0)))
+    names, classes = ["pointy ears", "round face", "whiskers", "collar"], ["dog", "cat"]
+    fig, axes = figure(1, 3, size=(10, 3.6), title="Three stages", width_ratios=(2, 3, 3))
     draw_tree(stump, names, classes, title="1. Choose a question", ax=axes[0])
     draw_tree(grown, names, classes, title="2. Grow", ax=axes[1])
     draw_tree(grown, names, classes, title="3. Prune", pruned=pruned, ax=axes[2])
@@ -154,7 +153,7 @@ def pond_regions(predict: Predict, trees: Sequence[Node], X: np.ndarray, y: np.n
     """What each tree predicts across the map, under the training rows."""
     columns = min(len(trees), 3)
     rows = -(-len(trees) // columns)
-    size = (max(3.3 * columns, 5.6), max(3.4 * rows + 0.6, 5))
+    size = (max(3.3 * columns, 5.6), max(3.5 * rows + 0.8, 5))
     title = "What the tree predicts"
     fig, axes = figure(rows, columns, size=size, title=title, squeeze=False)
     for ax, tree in zip(axes.flat, trees, strict=False):
@@ -162,7 +161,7 @@ def pond_regions(predict: Predict, trees: Sequence[Node], X: np.ndarray, y: np.n
             ax, partial(predict, tree), X, y, feature_names=_COMPASS, class_names=_GROUND, size=14
         )
         _shore(ax)
-        ax.set_title(f"depth {tree.depth}, {_leaves(tree)}", fontsize=11)
+        ax.set_title(f"depth {tree.depth}: {_leaves(tree)}", fontsize=11)
         ax.label_outer()
     _legend_below(fig, axes[0, 0])
     show(fig)
@@ -210,7 +209,7 @@ def _best_in_green(gains: Sequence[float]) -> list[str]:
 
 
 def _rows_on_a_line(
-    ax: Axes, x: np.ndarray, y: np.ndarray, thresholds: Any, class_names: Sequence[str]
+    ax: Axes, x: np.ndarray, y: np.ndarray, thresholds: ArrayLike, class_names: Sequence[str]
 ) -> None:
     style.scatter_classes(ax, np.column_stack([x, y]), y, size=90)
     ax.vlines(thresholds, -0.7, 1.7, color=GREY, linestyle=":")

@@ -1,0 +1,87 @@
+"""Exercise 7: following a row down to its leaf."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from treeschool.tree import Node
+from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
+from treeschool_reference import growing as reference
+
+
+def ask(feature: int, threshold: float, left: Any, right: Any) -> Node:
+    children = [side if isinstance(side, Node) else Node(side) for side in (left, right)]
+    return Node(feature=feature, threshold=threshold, children=children)
+
+
+def random_tree(rng: Generator, values: np.ndarray, depth: int = 0) -> Node:
+    """A lopsided tree over three features, whose thresholds are whole numbers."""
+    if depth >= 5 or (depth >= 2 and rng.random() < 0.4):
+        return Node(rng.choice(values).item())
+    left, right = (random_tree(rng, values, depth + 1) for _ in range(2))
+    return ask(int(rng.integers(3)), float(rng.integers(-2, 3)), left, right)
+
+
+def tree_and_rows(rng: Generator, values: np.ndarray, off_threshold: float = 0.5) -> Call:
+    return call(random_tree(rng, values), rng.integers(-4, 4, size=(25, 3)) + off_threshold)
+
+
+PREDICT = Exercise(
+    reference.predict,
+    checks=[
+        Check(
+            "Classes at the leaves",
+            [
+                call(ask(0, 9.0, 1, 0), np.array([[7.0], [15.0], [8.0]])),
+                call(ask(0, 9.0, 1, ask(1, 0.5, 0, 1)), np.array([[12.0, 0], [7, 0], [10, 1]])),
+            ],
+            lambda rng: tree_and_rows(rng, np.arange(3)),
+        ),
+        Check(
+            "Numbers at the leaves",
+            [call(ask(1, 3.0, 2.5, -0.75), np.array([[0.0, 4.0], [9.0, 1.0]]))],
+            lambda rng: tree_and_rows(rng, rng.normal(size=20).round(3)),
+        ),
+        Check(
+            "A value equal to the threshold",
+            [call(ask(0, 9.0, 1, 0), np.array([[9.0], [9.5]]))],
+            lambda rng: tree_and_rows(rng, np.arange(3), off_threshold=0.0),
+            repeat=4,
+            edge=True,
+        ),
+        Check(
+            "A tree that is one leaf, and a single row",
+            [call(Node(1), np.array([[7.0], [15.0]])), call(ask(0, 9.0, 1, 0), np.array([[15.0]]))],
+            lambda rng: call(Node(int(rng.integers(9))), rng.normal(size=(rng.integers(1, 6), 2))),
+            repeat=3,
+            edge=True,
+            advice="The result has one entry for each row of X, even if the root is a leaf.",
+        ),
+    ],
+    mistakes=[
+        Mistake(
+            "equal goes right",
+            "A value that equals the threshold goes left.",
+            {"<= node.threshold": "< node.threshold"},
+        ),
+        Mistake(
+            "sides swapped",
+            "Your rows go the wrong way: children[0] takes those with x <= threshold.",
+            {"left, right = node.children": "right, left = node.children"},
+        ),
+        Mistake(
+            "the root's feature throughout",
+            "Every node reads the root's column. Use the feature of the node that the row is at.",
+            {"node.feature": "tree.feature"},
+        ),
+        Mistake(
+            "values cut to whole numbers",
+            "A leaf's 2.5 came out as 2. An array of integers drops the fraction of whatever is "
+            "put into it.",
+            {"dtype=object": "dtype=int"},
+        ),
+    ],
+)
