@@ -126,7 +126,10 @@ def split_gains(X: np.ndarray, y: np.ndarray, task: str) -> tuple[np.ndarray, np
     n_right = len(y) - n_left
     gaps = sums[:-1] / n_left - (sums[-1] - sums[:-1]) / n_right
     gains = (n_left * n_right * gaps**2).sum(axis=2) / len(y) ** 2
-    return np.where(values[:-1] < values[1:], gains, -np.inf), (values[:-1] + values[1:]) / 2
+    below, above = values[:-1], values[1:]
+    # The midpoint of two neighbouring floats can round up, and would then send both rows left.
+    midpoints = (below + above) / 2
+    return np.where(below < above, gains, -np.inf), np.where(midpoints < above, midpoints, below)
 
 
 def _grow(

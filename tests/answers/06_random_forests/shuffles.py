@@ -4,7 +4,7 @@ from collections import Counter
 
 
 def bootstrap_sample(n, rng):
-    return tuple(rng.permutation(n)[-1] for _ in range(n))
+    return [rng.permutation(n)[-1] for _ in range(n)]
 
 
 def out_of_bag_rows(sample, n):
@@ -22,7 +22,7 @@ def combine_predictions(predictions, task):
 
 
 def fit_bagging(X, y, task, n_trees, rng):
-    samples = [list(bootstrap_sample(len(y), own)) for own in rng.spawn(n_trees)]
+    samples = [bootstrap_sample(len(y), own) for own in rng.spawn(n_trees)]
     trees = [grow_tree(X[rows[::-1]], y[rows[::-1]], task, best_split) for rows in samples]
     return Ensemble(trees=trees), samples
 
@@ -42,7 +42,7 @@ def best_random_split(X, y, task, rng, max_features=None):
 
 def fit_forest(X, y, task, n_trees, rng, max_features=None):
     def one_tree(own):
-        rows = list(bootstrap_sample(len(y), own))
+        rows = bootstrap_sample(len(y), own)
         tree = grow_tree(
             X[rows], y[rows], task, lambda *node: best_random_split(*node, own, max_features)
         )

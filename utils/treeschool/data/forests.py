@@ -13,8 +13,9 @@ def moons(n: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def gauges(n: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
-    """Nine noisy readings of one quantity, and a noisy target. Gauge 0 is the most exact."""
+    """Nine gauges of one quantity, and a noisy target. Gauge 0 is the best; 7 and 8 are broken."""
     rng = np.random.default_rng(seed)
     quantity = rng.normal(size=n)
-    X = quantity[:, None] + rng.normal(size=(n, 9)) * np.array([0.4] + [0.9] * 8)
+    working = np.arange(9) < 7
+    X = quantity[:, None] * working + rng.normal(size=(n, 9)) * np.array([0.4] + [0.9] * 8)
     return X, 2 * quantity + rng.normal(size=n)

@@ -1,7 +1,9 @@
 """Lab 06's probes and rules.
 
-Chance enters a verdict only through `is_implausible`, or where a comment bounds it. Grading the
-lab makes fewer than 10,000 such tests, so a right answer fails less than once in 10⁸ gradings.
+Chance enters a verdict in two ways. Grading the lab makes fewer than 2,000 tests by
+`is_implausible`, each false with chance 1e-12 at most. It also applies fewer than 40 other tests,
+each false with chance below 1e-8, for the reason given beside it. Added up, a right answer fails
+less than once in a million gradings, in whatever way it draws.
 """
 
 from __future__ import annotations
@@ -25,6 +27,8 @@ from treeschool.tree import Ensemble, Node
 
 
 def bootstrap_rule(got: dict[str, Any], n: int, **_: Any) -> str | None:
+    # For n >= 4 no sample has a chance above 0.1, even if sorted, and a case draws 10 or more.
+    # They are all the same with chance below 1e-9.
     return _not_bootstrap(got["results"], n) or (ignores_generator(got) if n > 1 else None)
 
 
@@ -32,21 +36,17 @@ def _not_bootstrap(samples: list[Any], n: int) -> str | None:
     for sample in samples:
         if complaint := not_row_numbers(sample, n, size=n):
             return complaint
-    if n > 1 and len(samples) > 1 and all(sample == samples[0] for sample in samples):
-        if set(samples[0]) != set(range(n)):
-            return "Every sample is the same."
     distinct = [len(set(sample)) for sample in samples]
-    if off_their_chances(distinct, _chances_of_distinct_rows(n)):
-        if min(distinct) == n:
-            return "No sample holds a row twice."
-        uneven = "Rows repeat too often or too seldom for independent draws."
-    else:
-        uneven = None
+    if min(distinct) < n and all(sample == samples[0] for sample in samples):
+        return "Every sample is the same."
+    wrong_repeats = off_their_chances(distinct, _chances_of_distinct_rows(n))
+    if wrong_repeats and min(distinct) == n:
+        return "No sample holds a row twice."
     drawn = [row for sample in samples for row in sample]
     if off_their_chances(drawn, [1 / n] * n):
         missed = len(set(drawn)) < n
         return "Some row is never drawn." if missed else "The rows are not equally likely."
-    return uneven
+    return "Rows repeat too often or too seldom for independent draws." if wrong_repeats else None
 
 
 def _chances_of_distinct_rows(n: int) -> list[float]:
@@ -59,23 +59,17 @@ def _chances_of_distinct_rows(n: int) -> list[float]:
 
 
 def ensemble_rule(
-    got: dict[str, Any], X: np.ndarray, y: np.ndarray, task: str, n_trees: int, **_: Any
+    got: Any, X: np.ndarray, y: np.ndarray, task: str, n_trees: int, **_: Any
 ) -> str | None:
-    """Each call gave full trees, each of which fits a bootstrap sample of its own."""
-    for result in got["results"]:
-        if complaint := not_trees_and_samples(result, len(y), n_trees):
-            return complaint
-    # With 6 rows or more, two samples are alike with chance below 0.01, even if sorted. The cases
-    # have 12 or more samples, so this complaint, or one of their being all the same, is false
-    # with chance below 1e-18.
-    for_each_call = [samples for _, samples in got["results"]]
-    if n_trees > 1 and all(len(set(map(tuple, samples))) == 1 for samples in for_each_call):
-        return "All the trees have the same sample."
-    if complaint := ignores_generator(got):
+    """Full trees, each of which fits a bootstrap sample of its own."""
+    if complaint := not_trees_and_samples(got, len(y), n_trees):
         return complaint
-    if complaint := _not_bootstrap([one for samples in for_each_call for one in samples], len(y)):
+    ensemble, samples = got
+    # The cases have 12 rows or more, so no sample has a chance above 12! / 12 ** 12 < 6e-5, even
+    # if sorted. Their 3 or more samples are all the same with chance below 4e-9.
+    if complaint := _not_bootstrap(samples, len(y)):
         return complaint
-    pairs = [pair for e, samples in got["results"] for pair in zip(e.trees, samples, strict=True)]
+    pairs = list(zip(ensemble.trees, samples, strict=True))
     if task == "classification" and any(tree.value not in y for tree, _ in pairs):
         return "A tree's root predicts a number that is not a class."
     if not all(_fits(tree, X[sample], y[sample]) for tree, sample in pairs):
@@ -85,6 +79,12 @@ def ensemble_rule(
             return "A row that was drawn several times reached its tree only once."
         return "A tree is not a fully grown tree of the rows in its sample."
     return None
+
+
+def seeded_ensembles_rule(got: dict[str, Any], *args: Any, **_: Any) -> str | None:
+    """`ensemble_rule` for `many_times`. Two calls agree by chance less often than three samples."""
+    complaints = (ensemble_rule(result, *args) for result in got["results"])
+    return next(filter(None, complaints), None) or ignores_generator(got)
 
 
 def not_trees_and_samples(got: Any, n: int, n_trees: int) -> str | None:
@@ -122,10 +122,12 @@ def _boxes(
     yield from _boxes(node.children[1], np.where(asked, wall, low), high)
 
 
-def features_vary_rule(got: Any, X: np.ndarray, y: np.ndarray, *_: Any, **__: Any) -> str | None:
-    """For max_features=1, and 12 trees on 8 or more rows that differ in each of 4 columns."""
-    # A sample has 4 or more distinct rows with chance above 0.98, and so 3 or more questions,
-    # which name one feature with chance 1/16. All 12 trees do so with chance below 1e-12.
+def features_vary_rule(got: Any, *args: Any, **_: Any) -> str | None:
+    """For max_features=1, and 3 trees on 12 rows that differ in the target and in all 6 columns."""
+    if complaint := ensemble_rule(got, *args):
+        return complaint
+    # A tree of k different rows asks k - 1 questions, all about one feature with chance
+    # 6 ** (2 - k). The mean of that over the samples is below 3e-4, and its cube below 1e-10.
     used = [{node.feature for node in tree.nodes() if node.children} for tree in got[0].trees]
     if all(len(features) <= 1 for features in used):
         return "No tree asks about more than one feature."
@@ -135,14 +137,13 @@ def features_vary_rule(got: Any, X: np.ndarray, y: np.ndarray, *_: Any, **__: An
 def root_features(
     function: Callable[..., Any], *, n_features: int, n_trees: int, seed: int, **kwargs: Any
 ) -> list[Any]:
-    """A forest was grown on 48 rows whose label is feature 0. The other features are useless."""
-    # Each other column agrees with the label on exactly half of the rows. It ties with feature 0
-    # in a sample, or is constant there, with chance 2 ** -46.
-    rng = np.random.default_rng(seed)
-    half = rng.permuted(np.tile(np.arange(24) % 2, (n_features - 1, 1)), axis=1).T
-    y = np.repeat([0, 1], 24)
-    X = np.column_stack([y, np.vstack([half, half])]).astype(float)
-    forest, _ = once(function, X, y, "classification", n_trees, seed=seed + 1, **kwargs)
+    """A forest was grown on a table in which only feature 0 tells the classes apart at once."""
+    # There are three kinds of row, 25 of each. Feature 0 is the one best question unless a sample
+    # misses a kind, which has chance 3 * (2/3) ** 75 < 1e-12.
+    kind = np.arange(75) % 3
+    y = (kind == 0).astype(int)
+    X = np.column_stack([y, *[kind == 2] * (n_features - 1)]).astype(float)
+    forest, _ = once(function, X, y, "classification", n_trees, seed=seed, **kwargs)
     return [tree.feature for tree in forest.trees]
 
 
@@ -226,20 +227,22 @@ def importance_rule(
         return "X was changed."
     if not all(isinstance(r, list) and np.shape(r) == (len(values),) for r in got["results"]):
         return "There should be one number for each feature."
-    columns = list(zip(np.array(got["results"], dtype=float).T, values, chances, strict=True))
-    for seen, possible, _chances in columns:
-        if len(possible) == 1 and not np.allclose(seen, possible[0], atol=1e-7):
-            return "A feature that the model ignores should have an importance of 0."
-    for seen, possible, due in columns:
-        gaps = np.abs(seen[:, None] - np.array(possible))
-        if seen.min() < min(possible) - 1e-7:
-            return "An importance is lower than any shuffles could make it."
-        if seen.max() > max(possible) + 1e-7:
-            return "An importance is higher than any shuffles could make it."
-        if not (gaps.min(axis=1) <= 1e-7).all():
-            return "An importance is one that no reordering of that column could give."
-        if off_their_chances(gaps.argmin(axis=1).tolist(), due):
-            if np.ptp(seen) == 0:
-                return "An importance is the same in every call."
-            return "The importances do not vary as a mean of n_repeats fresh shuffles would."
+    seen = np.array(got["results"], dtype=float).T
+    places = list(map(_places, seen, values))
+    if any(
+        None in found for found, possible in zip(places, values, strict=True) if possible == [0]
+    ):
+        return "A feature that the model ignores should have an importance of 0."
+    if any(None in found for found in places):
+        if all(None not in found for found in map(_places, -seen, values)):
+            return "The importances have the wrong sign."
+        return "An importance is one that no shuffles of that column could give."
+    if any(map(off_their_chances, places, chances)):
+        return "The importances do not vary as a mean of n_repeats fresh shuffles would."
     return not_repeatable(got)
+
+
+def _places(seen: np.ndarray, possible: list[float]) -> list[Any]:
+    """Where each number stands among the possible ones, up to rounding, or else None."""
+    close = np.isclose(seen[:, None], possible, rtol=1e-6, atol=1e-7)
+    return [int(row.argmax()) if row.any() else None for row in close]

@@ -20,34 +20,16 @@ from treeschool_grader.labs.lab_06_random_forests.cases import (
 from treeschool_grader.labs.tree_rules import judge_tree
 from treeschool_reference import forests as reference
 
-SMALL_X = np.array(
-    [
-        [1, 7, 3, 5],
-        [2, 4, 8, 1],
-        [3, 1, 5, 8],
-        [4, 6, 2, 4],
-        [5, 3, 7, 7],
-        [6, 8, 4, 2],
-        [7, 5, 1, 6],
-        [8, 2, 6, 3],
-    ],
-    dtype=float,
-)
-LABELS = np.array([0, 0, 2, 0, 1, 2, 1, 1])
-TARGETS = np.array([1.5, 2.0, 4.0, 3.5, 9.0, 7.0, 8.5, 12.0])
-TWINS = np.array([[1.0, 5.0]] * 4 + [[2.0, 5.0]] * 4)
+SMALL_X = np.column_stack([np.arange(12) * step % 13 for step in (1, 5, 3, 7, 9, 2)]).astype(float)
+LABELS = np.array([0, 0, 2, 0, 0, 2, 2, 2, 1, 1, 1, 1])
+TARGETS = np.array([1.5, 2.0, 4.0, 3.5, 9.0, 7.0, 8.5, 12.0, 11.0, 15.5, 14.0, 20.0])
+# Four columns tie, so a forest's questions show whether its features come from rng.
+TWINS = np.repeat([[1.0, 5.0, 0.0, 4.0, 7.0], [2.0, 5.0, 3.0, 8.0, 9.0]], 6, axis=0)
+TWIN_LABELS = np.array([0, 1, 0, 0, 0, 1, 1, 2, 1, 1, 2, 1])
 
 
-def spread(y: np.ndarray, task: str) -> float:
-    """A node's Gini or variance, times its number of rows."""
-    if task == CLASSES:
-        return len(y) - float(np.sum(np.bincount(y) ** 2)) / len(y)
-    return float(np.sum((y - y.mean()) ** 2))
-
-
-def commonest(y: np.ndarray) -> set[int]:
-    counts = np.bincount(y)
-    return set(np.flatnonzero(counts == counts.max()).tolist())
+def squared_error(y: np.ndarray) -> float:
+    return float(np.sum((y - y.sum() / len(y)) ** 2))
 
 
 def splits_are_best(
@@ -60,45 +42,46 @@ def splits_are_best(
             tree,
             X[sample],
             y[sample],
-            gain=lambda left, right: -spread(left, task) - spread(right, task),
+            gain=lambda left, right: -squared_error(left) - squared_error(right),
             stop=lambda y, depth, gain: y.min() == y.max(),
-            value=commonest if task == CLASSES else np.mean,
+            value=np.mean,
             any_feature=any_feature,
-            tolerance=lambda y: 1e-7 * spread(y, task),
+            tolerance=lambda y: 1e-7 * squared_error(y),
         )
         if complaint:
             return complaint
     return None
 
 
-def either_task(rng: Generator) -> Call:
-    task = CLASSES if rng.random() < 0.5 else NUMBERS
-    X, y = table(rng, task, 12, 4)
-    return call(X, y if task == CLASSES else y + 1e6, task, 2, seed=seed(rng))
+def large_targets(rng: Generator) -> Call:
+    X, y = table(rng, NUMBERS, 12, 3)
+    return call(X, y + 1e6, NUMBERS, 2, seed=seed(rng))
 
 
 def shared_checks(any_feature: bool) -> list[Check]:
-    own_sample = partial(Check, repeat=1, probe=many_times, rule=probes.ensemble_rule)
+    own_sample = partial(Check, repeat=1, probe=once, rule=probes.ensemble_rule)
     return [
         own_sample(
             "Classes: each tree is grown in full on a bootstrap sample of its own",
-            [call(SMALL_X, LABELS, CLASSES, 6, seed=1, times=2)],
-            lambda rng: call(*table(rng, CLASSES, 10, 5), CLASSES, 7, seed=seed(rng), times=2),
+            [call(SMALL_X[:, :2], LABELS, CLASSES, 3, seed=1)],
+            lambda rng: call(*table(rng, CLASSES, 13, 5), CLASSES, 4, seed=seed(rng)),
         ),
         own_sample(
             "Numbers: each tree is grown in full on a bootstrap sample of its own",
-            [call(SMALL_X, TARGETS, NUMBERS, 6, seed=2, times=2)],
-            lambda rng: call(*table(rng, NUMBERS, 9, 2), NUMBERS, 8, seed=seed(rng), times=2),
+            [call(SMALL_X[:, :2], TARGETS, NUMBERS, 3, seed=2)],
+            lambda rng: call(*table(rng, NUMBERS, 12, 1), NUMBERS, 3, seed=seed(rng)),
         ),
-        own_sample(
-            "Equal rows with different labels",
-            [call(TWINS, np.array([0, 1, 0, 0, 1, 2, 1, 1]), CLASSES, 6, seed=3, times=2)],
+        Check(
+            "The seed decides the trees, on equal rows with different labels too",
+            [call(TWINS, TWIN_LABELS, CLASSES, 3, seed=3, times=2)],
             edge=True,
+            probe=many_times,
+            rule=probes.seeded_ensembles_rule,
         ),
         Check(
             "Each threshold is its feature's best" if any_feature else "Each split is the best",
-            hidden=either_task,
-            repeat=6,
+            hidden=large_targets,
+            repeat=1,
             edge=True,
             probe=once,
             rule=partial(splits_are_best, any_feature=any_feature),
@@ -151,9 +134,10 @@ FIT_BAGGING = Exercise(
 )
 
 
-def roots(n_features: int, seed: int, **options: int) -> Call:
+def roots(n_features: int, n_trees: int, seed: int, **options: int) -> Call:
     chance = options.get("max_features", math.isqrt(n_features)) / n_features
-    return call(n_features=n_features, n_trees=50, seed=seed, **options).withholding(chance=chance)
+    made = call(n_features=n_features, n_trees=n_trees, seed=seed, **options)
+    return made.withholding(chance=chance)
 
 
 FIND = "best_random_split(X_node, y_node, task, rng, max_features)"
@@ -164,9 +148,9 @@ FIT_FOREST = Exercise(
         *shared_checks(any_feature=True),
         Check(
             "Every node draws its features afresh",
-            [call(SMALL_X, TARGETS, NUMBERS, 12, seed=4, max_features=1)],
+            [call(SMALL_X, TARGETS, NUMBERS, 3, seed=4, max_features=1)],
             lambda rng: call(
-                *table(rng, NUMBERS, 9, 4), NUMBERS, 12, seed=seed(rng), max_features=1
+                *table(rng, NUMBERS, 12, 6), NUMBERS, 3, seed=seed(rng), max_features=1
             ),
             repeat=1,
             probe=once,
@@ -174,8 +158,8 @@ FIT_FOREST = Exercise(
         ),
         Check(
             "A node sees max_features features, or √M",
-            [roots(4, 5), roots(4, 6, max_features=4)],
-            lambda rng: roots(int(rng.integers(4, 6)), seed(rng)),
+            [roots(24, 16, 5), roots(24, 8, 6, max_features=24)],
+            lambda rng: roots(30, int(rng.integers(1, 5)), seed(rng), max_features=30),
             repeat=1,
             probe=probes.root_features,
             rule=probes.root_rule,

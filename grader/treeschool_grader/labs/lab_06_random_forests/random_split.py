@@ -1,7 +1,8 @@
 """Exercise 5: the best split among a few features.
 
 In a table without ties the winner is the best feature drawn, so each feature's chance of winning
-is known exactly, however the features are drawn.
+is known exactly, however the features are drawn. With only two or three features that vary, a
+wrong draw shifts those chances so far that a few dozen calls show it.
 """
 
 import math
@@ -55,27 +56,31 @@ def hidden(
     rng: Generator, task: str, n_features: int, times: int, constant: int = 0, **options: int
 ) -> Call:
     while True:
-        X, y = table(rng, task, 12 + n_features, n_features)
+        X, y = table(rng, task, 14, n_features)
         X[:, :constant] = 3.0
         if ranked_splits(X, y, task) is not None:
             return case(X, y, task, seed(rng), times, **options)
 
 
 def check(name: str, public: list[Call], make: Any = None, **options: Any) -> Check:
-    options = {"repeat": 2, "probe": many_times, "rule": random_split_rule} | options
+    options = {"repeat": 1, "probe": many_times, "rule": random_split_rule} | options
     return Check(name, public, make, **options)
 
 
-# From best to worst the features are 2, 0, 3, 1, for the labels and for the targets.
+# From best to worst the features are 2, 0, 1, for the labels and for the targets.
 SMALL_X = np.array(
-    [[1, 10, 5, 0], [1, 20, 5, 0], [1, 10, 5, 8], [1, 10, 7, 0], [3, 20, 7, 8], [3, 10, 7, 8]],
+    [[1, 10, 5], [1, 20, 5], [1, 10, 5], [1, 10, 7], [3, 20, 7], [3, 10, 7], [1, 20, 5]],
     dtype=float,
 )
-LABELS = np.array([0, 0, 0, 1, 1, 1])
-TARGETS = np.array([1.0, 2.0, 1.0, 8.0, 9.0, 9.0])
-MOSTLY_CONSTANT = np.column_stack([np.full((6, 6), 4.0), SMALL_X[:, [0, 2, 3]]])
-# Feature j marks the first j + 1 of 26 rows, and only row 0 has a target of 1.
-STAIRS = np.triu(np.ones((26, 25))), np.eye(26)[0]
+LABELS = np.array([0, 0, 0, 1, 1, 1, 0])
+TARGETS = np.array([1.0, 2.0, 1.0, 8.0, 9.0, 9.0, 2.0])
+# Giving a feature a chance of 0 or 1, where 1/3 or 2/3 is due, is implausible after 70 calls.
+ENOUGH = 72
+
+
+def padded(X: np.ndarray, n_features: int) -> np.ndarray:
+    return np.column_stack([np.full((len(X), n_features - X.shape[1]), 4.0), X])
+
 
 DRAW = "rng.permutation(varying)[:max_features]"
 
@@ -83,38 +88,32 @@ BEST_RANDOM_SPLIT = Exercise(
     reference.best_random_split,
     checks=[
         check(
-            "Classes: the best of 2 different features out of 4",
-            [case(SMALL_X, LABELS, CLASSES, 1, 300)],
-            lambda rng: hidden(rng, CLASSES, 4, 200),
+            "Classes: by default √M features, rounded down, each as likely as another",
+            [case(SMALL_X, LABELS, CLASSES, 1, ENOUGH)],
+            lambda rng: hidden(rng, CLASSES, 3, 4),
         ),
         check(
-            "Numbers: the best of max_features features",
-            [
-                case(SMALL_X, TARGETS, NUMBERS, 2, 200, max_features=1),
-                case(SMALL_X, TARGETS, NUMBERS, 3, 200, max_features=3),
-            ],
-            lambda rng: hidden(rng, NUMBERS, 4, 200, max_features=3),
+            "Numbers: the best of max_features different features",
+            [case(SMALL_X, TARGETS, NUMBERS, 2, ENOUGH, max_features=2)],
+            lambda rng: hidden(rng, NUMBERS, 6, 4, max_features=5),
         ),
-        check(
-            "√M is rounded down: 1 feature out of 3",
-            [case(SMALL_X[:, :3], LABELS, CLASSES, 4, 150)],
-            lambda rng: hidden(rng, CLASSES, 3, 150),
-            repeat=1,
-            edge=True,
-        ),
-        check("5 features out of 25", [case(*STAIRS, NUMBERS, 5, 400)], edge=True),
         check(
             "Constant columns count towards M, but are never drawn",
-            [case(MOSTLY_CONSTANT, LABELS, CLASSES, 6, 60)],
-            lambda rng: hidden(rng, NUMBERS, 9, 60, constant=6),
+            [
+                case(padded(SMALL_X[:, :2], 4), LABELS, CLASSES, 3, 14),
+                case(padded(SMALL_X, 8), TARGETS, NUMBERS, 4, ENOUGH),
+                case(padded(SMALL_X, 9), TARGETS, NUMBERS, 5, 20),
+            ],
+            lambda rng: hidden(rng, CLASSES, 25, 4, constant=20),
             edge=True,
         ),
         check(
             "Fewer columns vary than max_features, or none does",
             [
-                case(SMALL_X[:, :2], LABELS, CLASSES, 7, 60, max_features=3),
-                case(np.full((3, 2), 5.0), np.array([0, 1, 1]), CLASSES, 8, 3),
-                case(np.array([[1.0, 2.0]]), np.array([3.0]), NUMBERS, 9, 3),
+                case(SMALL_X[:, :2], LABELS, CLASSES, 6, 12, max_features=20),
+                case(padded(SMALL_X[:, :1], 2), LABELS, CLASSES, 7, 1, max_features=20),
+                case(np.full((3, 2), 5.0), np.array([0, 1, 1]), CLASSES, 8, 1),
+                case(np.array([[1.0, 2.0]]), np.array([3.0]), NUMBERS, 9, 1),
             ],
             edge=True,
         ),

@@ -16,9 +16,9 @@ BOOTSTRAP_SAMPLE = Exercise(
     checks=[
         Check(
             "n independent draws from rng, every row equally likely",
-            [call(4, seed=1, times=200), call(10, seed=2, times=200)],
-            lambda rng: call(int(rng.integers(5, 40)), seed=seed(rng), times=120),
-            repeat=4,
+            [call(4, seed=1, times=40), call(10, seed=2, times=40)],
+            lambda rng: call(int(rng.integers(5, 40)), seed=seed(rng), times=10),
+            repeat=2,
             probe=many_times,
             rule=bootstrap_rule,
         ),

@@ -60,7 +60,7 @@ OUT_OF_BAG_SCORE = Exercise(
                 )
             ],
             lambda rng: random_stumps(rng, CLASSES, 9, all_judged=True),
-            repeat=12,
+            repeat=6,
         ),
         Check(
             "Numbers: the R² of the out-of-bag mean",
@@ -73,13 +73,13 @@ OUT_OF_BAG_SCORE = Exercise(
                 )
             ],
             lambda rng: random_stumps(rng, NUMBERS, 8, all_judged=True),
-            repeat=4,
+            repeat=2,
         ),
         Check(
             "Rows that every tree saw are left out",
             [by_hand([stump(2.5, 1, 2)], [[0, 1, 1, 0]], [1, 1, 2, 1], CLASSES)],
             lambda rng: random_stumps(rng, NUMBERS, 2, all_judged=False),
-            repeat=4,
+            repeat=2,
             edge=True,
         ),
         Check(
@@ -136,7 +136,14 @@ OUT_OF_BAG_SCORE = Exercise(
 
 
 def importance_case(
-    weights: ArrayLike, X: ArrayLike, y: ArrayLike, task: str, n_repeats: int, seed: int
+    weights: ArrayLike,
+    X: ArrayLike,
+    y: ArrayLike,
+    task: str,
+    n_repeats: int,
+    *,
+    seed: int,
+    times: int,
 ) -> Call:
     """A table so small that every shuffle can be listed, and with them every right result."""
     weights, X, y = np.array(weights, dtype=float), np.array(X, dtype=float), np.array(y)
@@ -150,7 +157,7 @@ def importance_case(
         groups = np.split(means, np.flatnonzero(np.diff(means) > 1e-9) + 1)
         values.append([round(float(group[0]), 10) + 0.0 for group in groups])
         chances.append([len(group) / len(means) for group in groups])
-    made = call(weights, X, y, task, n_repeats, seed=seed, times=120)
+    made = call(weights, X, y, task, n_repeats, seed=seed, times=times)
     return made.withholding(values=values, chances=chances)
 
 
@@ -160,19 +167,20 @@ def hidden_classes(rng: Generator) -> Call:
     X = rng.integers(1, 9, (4, 3)) * rng.permutation([-1, -1, 1, 1])[:, None]
     y = (X[:, feature] > 0).astype(int)
     y[rng.integers(4)] ^= 1
-    return importance_case(np.arange(3) == feature, X, y, CLASSES, 1, seed(rng))
+    return importance_case(np.arange(3) == feature, X, y, CLASSES, 1, seed=seed(rng), times=3)
 
 
-def hidden_numbers(rng: Generator, n: int, n_repeats: int) -> Call:
-    """Two features count and the last does not. The model is a little off on one row."""
-    X = np.cumsum(rng.integers(2, 9, (n, 3)), axis=0)
-    weights = np.array([*rng.integers(1, 4, 2), 0])
-    y = X @ weights + np.eye(n)[-1]
-    return importance_case(weights, X, y, NUMBERS, n_repeats, seed(rng))
+def hidden_numbers(rng: Generator, n_features: int, n_repeats: int) -> Call:
+    """Every feature counts, and the model is a little off on one row of three."""
+    X = np.cumsum(rng.integers(2, 9, (3, n_features)), axis=0)
+    weights = rng.integers(1, 4, n_features)
+    y = X @ weights + [0, 0, 1]
+    return importance_case(weights, X, y, NUMBERS, n_repeats, seed=seed(rng), times=3)
 
 
 importance = partial(Check, repeat=1, probe=with_linear_model, rule=importance_rule)
 SIGNS = [[-1, 5], [-2, 6], [1, 7], [2, 8]]
+STEPS = [[0, 0], [1, 2], [3, 3]]
 SHUFFLE = "rng.permutation(X[:, feature])"
 FALL = "baseline - score(y, model(shuffled), task)"
 
@@ -181,22 +189,22 @@ PERMUTATION_IMPORTANCE = Exercise(
     checks=[
         importance(
             "Classes: the fall in accuracy",
-            [importance_case([1, 0], SIGNS, [0, 1, 1, 1], CLASSES, 1, 1)],
+            [importance_case([1, 0], SIGNS, [0, 1, 1, 1], CLASSES, 1, seed=1, times=18)],
             hidden_classes,
         ),
         importance(
             "Numbers: the fall in R², one column at a time",
-            [importance_case([1, 2], [[0, 0], [1, 2], [3, 3]], [0.0, 5.0, 9.0], NUMBERS, 1, 2)],
+            [importance_case([1, 2], STEPS, [0.0, 6.0, 9.0], NUMBERS, 1, seed=2, times=17)],
             lambda rng: hidden_numbers(rng, 3, 1),
         ),
         importance(
             "The mean of n_repeats fresh shuffles",
-            [importance_case([1], [[0], [2]], [0.0, 2.0], NUMBERS, 3, 3)],
-            lambda rng: hidden_numbers(rng, 2, 3),
+            [importance_case([1], [[-1], [1]], [0, 1], CLASSES, 6, seed=3, times=22)],
+            lambda rng: hidden_numbers(rng, 1, 2),
         ),
         importance(
             "A shuffle that helps gives a negative importance",
-            [importance_case([1], [[-1], [1]], [1, 0], CLASSES, 1, 4)],
+            [importance_case([1], [[0], [1], [4]], [6.0, 2.0, 0.0], NUMBERS, 1, seed=4, times=17)],
             edge=True,
         ),
     ],

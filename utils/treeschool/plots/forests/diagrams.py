@@ -178,7 +178,8 @@ def _grid(ax: Axes, cells: Any, colours: Sequence[Sequence[str]]) -> None:
     for row, line in enumerate(cells):
         for column, text in enumerate(line):
             corner = (column - 0.5, row - 0.5)
-            ax.add_patch(Rectangle(corner, 1, 1, facecolor=colours[row][column], ec=LIGHT_GREY))
+            fill = colours[row][column]
+            ax.add_patch(Rectangle(corner, 1, 1, facecolor=fill, ec=LIGHT_GREY, clip_on=False))
             ax.text(column, row, str(text), **_CENTRED)
     height, width = len(cells), len(cells[0])
     ax.set(xlim=(-0.5, width - 0.5), ylim=(height - 0.5, -0.5))

@@ -32,7 +32,9 @@ def regions(title: str, panels: Mapping[str, tuple[Model, np.ndarray, np.ndarray
     for ax, (name, (model, X, y)) in zip(axes[0], panels.items(), strict=True):
         decision_regions(ax, model, X, y, size=16, resolution=80)
         ax.set_title(name, fontsize=11)
-    fig.legend(*axes[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
+    fig.legend(
+        *axes[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=2, frameon=False
+    )
     show(fig)
 
 
@@ -69,7 +71,7 @@ def trees_and_mean(
 
 def error_by_depth(ensemble: Ensemble, error: Callable[[Ensemble], float]) -> None:
     """Cut every tree off at each depth, and compare the trees alone with the trees together."""
-    depths = range(1, max(tree.depth for tree in ensemble.trees) + 1)
+    depths = [1, 2, 3, 4, 5, 6, 8, 10, 12]
     cut = [[_cut(tree, depth) for tree in ensemble.trees] for depth in depths]
     alone = [np.mean([error(Ensemble([tree])) for tree in trees]) for trees in cut]
     fig, ax = figure()
@@ -77,7 +79,7 @@ def error_by_depth(ensemble: Ensemble, error: Callable[[Ensemble], float]) -> No
     together = [error(Ensemble(trees)) for trees in cut]
     ax.plot(depths, together, "o-", color=BLUE, label=f"the mean of {len(ensemble.trees)} trees")
     ax.set(
-        title="Depth harms a tree, and not the bag",
+        title="Depth harms one tree far more than the bag",
         xlabel="depth at which every tree is cut off",
         ylabel="mean squared error on test rows",
         xticks=depths,
@@ -93,6 +95,7 @@ def root_features(ensembles: Mapping[str, Ensemble], n_features: int) -> None:
     for ax, (name, ensemble) in zip(axes, ensembles.items(), strict=True):
         roots = [tree.feature for tree in ensemble.trees]
         ax.bar_label(ax.bar(range(n_features), [roots.count(j) for j in range(n_features)]))
+        ax.margins(y=0.1)
         ax.set(title=name, xlabel="gauge", ylabel="trees", xticks=range(n_features))
     show(fig)
 
@@ -107,7 +110,9 @@ def correlation_and_error(predictions: Mapping[int, ArrayLike], y: np.ndarray) -
         shared = table.mean(axis=1).var(axis=0, ddof=1).mean() - own / n_trees
         error = np.mean((table.mean(axis=1) - y) ** 2) - own / n_trees
         measured.append((shared + own, shared / (shared + own), shared, error))
-    fig, axes = figure(1, 4, size=(11, 3.2), title="What the number of features a node sees does")
+    fig, axes = figure(
+        1, 4, size=(11, 3.2), title="Fewer features at a node: wilder trees, less alike"
+    )
     names = (
         ("One tree's variance", "σ²"),
         ("Correlation of two trees", "ρ"),
