@@ -1,0 +1,1 @@
+"""Lab 10's probes and public rules."""
