@@ -32,6 +32,7 @@ IMPURITY_CHECKS = [
     Check(
         "A pure node and an empty one",
         [call(np.array([2, 2, 2])), call(np.array([0])), call(tables.NO_LABELS)],
+        lambda rng: call(np.full(rng.choice([0, 1, 6]), rng.integers(9))),
         edge=True,
         advice="Both give 0.",
     ),

@@ -65,6 +65,12 @@ def equal_rows(rng: Generator) -> Call:
     return call(X, np.concatenate([[0, 1, 2], [0, 1, 2], rng.integers(3, size=3)]), "ratio")
 
 
+def same_shares_in_each_category(rng: Generator) -> Call:
+    y = rng.permutation(6)[[0, 0, 0, 1, 1]]
+    x = np.repeat(rng.choice(tables.WORDS, 2, replace=False), [5, 10])
+    return call(x[:, None], np.tile(y, 3), "gain")
+
+
 ONE_QUESTION = spelled("pa0 pb1 qb1 pb1 qc2")
 # Gain asks about the first column, and the ratio about the second.
 CRITERIA_DISAGREE = "ap0 bp1 bp1 bq0 cp1"
@@ -110,12 +116,16 @@ BUILD_MANY_WAY_TREE = Exercise(
         Check(
             "A gain that is only rounding",
             [call(*ONLY_ROUNDING_GAINS, "gain")],
+            same_shares_in_each_category,
+            repeat=3,
             edge=True,
             advice="A best score below 1e-9 counts as nothing, and the node is a leaf.",
         ),
         Check(
             "A tied vote goes to the lowest class",
             [call(*spelled("a2 a1"), "gain"), call(*spelled("a1 a2"), "gain")],
+            lambda rng: call(np.full((6, 1), "a"), np.tile(rng.permutation(7)[:3], 2), "gain"),
+            repeat=3,
             edge=True,
         ),
     ],
