@@ -41,22 +41,20 @@ def table(rng: Generator, n: int, gaps: float) -> tuple[np.ndarray, np.ndarray]:
     return rng.permutation(np.column_stack([X, np.full(n, 2.0)]), axis=1), signal
 
 
-def nodes_with_rows(
-    node: Node, X: np.ndarray, rows: np.ndarray
-) -> Iterator[tuple[Node, np.ndarray]]:
-    """Each inner node, with the rows that reach it."""
+def rows_at_splits(node: Node, X: np.ndarray, rows: np.ndarray) -> Iterator[np.ndarray]:
+    """The rows that reach each inner node."""
     if node.children:
-        yield node, rows
+        yield rows
         left = goes_left(node, X[rows, node.feature])
         for child, side in zip(node.children, (left, ~left), strict=True):
-            yield from nodes_with_rows(child, X, rows[side])
+            yield from rows_at_splits(child, X, rows[side])
 
 
 def is_the_only_right_tree(
     tree: Node, X: np.ndarray, g: np.ndarray, h: np.ndarray, reg_lambda: float, least_weight: float
 ) -> bool:
     """Whether every split wins clearly. An infinite threshold never does: it has a mirror image."""
-    for node, rows in nodes_with_rows(tree, X, np.arange(len(X))):
+    for rows in rows_at_splits(tree, X, np.arange(len(X))):
         gains = [
             allowed_splits(x, g[rows], h[rows], reg_lambda, least_weight, missing_left)[1]
             for x in X[rows].T

@@ -24,7 +24,7 @@ def labels(rng: Generator) -> Call:
 GRADIENTS_AND_HESSIANS = Exercise(
     reference.gradients_and_hessians,
     checks=[
-        Check("Squared error", [call(floats(2, 11), floats(6, 6), SQUARED)], targets),
+        Check("Squared error", [call(floats(2, 11), floats(6, 6), SQUARED)], targets, repeat=3),
         Check(
             "Logistic loss",
             [
@@ -32,6 +32,7 @@ GRADIENTS_AND_HESSIANS = Exercise(
                 call(np.array([1, 0, 1]), floats(2, 2, -1), LOGISTIC),
             ],
             labels,
+            repeat=3,
         ),
     ],
     mistakes=[
@@ -82,12 +83,15 @@ def many_leaves(rng: Generator) -> Call:
 LEAF_WEIGHT = Exercise(
     reference.leaf_weight,
     checks=[
-        Check("One leaf", [call(9.0, 3.0, 1.0), call(-9.0, 3.0, 6.0)], one_leaf),
-        Check("Many leaves at once", [call(floats(9, -2), floats(1, 6), 2.0)], many_leaves),
+        Check("One leaf", [call(9.0, 3.0, 1.0), call(-9.0, 3.0, 6.0)], one_leaf, repeat=3),
+        Check(
+            "Many leaves at once", [call(floats(9, -2), floats(1, 6), 2.0)], many_leaves, repeat=3
+        ),
         Check(
             "No penalty",
             [call(9.0, 3.0, 0.0)],
             lambda rng: call(rng.normal(), rng.uniform(0.01, 1), 0.0),
+            repeat=3,
             edge=True,
         ),
     ],
@@ -105,7 +109,7 @@ LEAF_WEIGHT = Exercise(
         ),
         Mistake(
             "lambda outside the fraction",
-            "λ has been added after the division. It belongs in the denominator: mind the brackets.",
+            "λ was added after the division. It belongs in the denominator: mind the brackets.",
             {"(H + reg_lambda)": "H + reg_lambda"},
         ),
         Mistake(
@@ -135,13 +139,21 @@ SPLIT_GAIN = Exercise(
             "One split",
             [call(9.0, 3.0, -9.0, 3.0, 1.0), call(6.0, 1.0, -2.0, 2.0, 1.0)],
             unlike_children,
+            repeat=3,
         ),
         Check(
             "Many splits at once",
             [call(floats(6, 4), floats(1, 2), floats(-2, 0), floats(2, 1), 2.0)],
             lambda rng: unlike_children(rng, int(rng.integers(2, 7))),
+            repeat=3,
         ),
-        Check("A gain can be negative", [call(2.0, 1.0, 2.0, 1.0, 2.0)], like_children, edge=True),
+        Check(
+            "A gain can be negative",
+            [call(2.0, 1.0, 2.0, 1.0, 2.0)],
+            like_children,
+            repeat=3,
+            edge=True,
+        ),
     ],
     mistakes=[
         Mistake(

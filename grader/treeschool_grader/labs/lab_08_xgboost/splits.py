@@ -103,6 +103,7 @@ BEST_EXACT_SPLIT = Exercise(
             "Rows in any order",
             [by_hand([1, 3], [2, -2], 0), by_hand([4, 1, 2], [-3, 2, 1], 0)],
             distinct_values,
+            repeat=4,
         ),
         Check(
             "Each child's H must reach min_child_weight",
@@ -112,18 +113,20 @@ BEST_EXACT_SPLIT = Exercise(
                 by_hand([1, 2, 3, 4], [6, -1, -2, -3], 0.75, h=[0.5, 0.5, 0.5, 0.5]),
             ],
             outlier_at_one_end,
+            repeat=4,
         ),
         Check(
             "Equal values stay together",
             [by_hand([1, 1, 2], [4, -3, -1], 0), by_hand([1, 2, 2], [1, 3, -4], 0)],
             repeated_values,
+            repeat=4,
             edge=True,
         ),
         Check(
             "A child of exactly min_child_weight is allowed",
             [by_hand([1, 2, 3, 4], [3, 2, 1, -6], 2)],
             child_of_least_weight,
-            repeat=16,
+            repeat=4,
             edge=True,
         ),
         Check(
@@ -134,21 +137,26 @@ BEST_EXACT_SPLIT = Exercise(
                 by_hand([1, 2, 3], [2, 1, -3], 1.5),
             ],
             nothing_allowed,
+            repeat=4,
             edge=True,
         ),
         Check(
-            "The best gain is negative", [by_hand([1, 2], [2, 2], 0)], every_split_loses, edge=True
+            "The best gain is negative",
+            [by_hand([1, 2], [2, 2], 0)],
+            every_split_loses,
+            repeat=4,
+            edge=True,
         ),
     ],
     mistakes=[
         Mistake(
             "only x sorted",
-            "x is sorted but g and h are not, so the rows have come apart. Put all three in one order.",
+            "x is sorted but g and h are not, so the rows have come apart. Reorder all three.",
             {"x, g, h = x[order], g[order], h[order]": "x = x[order]"},
         ),
         Mistake(
             "a value for a threshold",
-            "The threshold lies halfway between the last value on the left and the first on the right.",
+            "The threshold lies halfway between the values on the two sides of the cut.",
             {"(x[best] + x[best + 1]) / 2": "x[best]"},
         ),
         Mistake(
@@ -178,7 +186,7 @@ BEST_EXACT_SPLIT = Exercise(
         ),
         Mistake(
             "a best gain that starts at zero",
-            "Return the best allowed threshold even when it loses. The tree will decide what to do.",
+            "Return the best allowed threshold even when it loses. The tree will decide.",
             {
                 "return (x[best]": "return (None, -np.inf) if gains[best] <= 0 else ((x[best]",
                 "/ 2, gains[best]": "/ 2, gains[best])",
@@ -216,6 +224,7 @@ BEST_SPLIT_WITH_MISSING = Exercise(
             "Missing rows take the better side",
             [by_hand([1, 3, nan], [4, -2, -2], 0), by_hand([1, 3, nan], [2, -4, 2], 0)],
             gaps_like_one_side,
+            repeat=4,
         ),
         Check(
             "Missing rows count towards min_child_weight",
@@ -225,18 +234,23 @@ BEST_SPLIT_WITH_MISSING = Exercise(
                 by_hand([1, 2, 3, nan], [9, -2, -3, -4], 2),
             ],
             lambda rng: gaps_like_one_side(rng, least=7),
+            repeat=4,
         ),
-        Check("No row is missing", [by_hand([1, 3], [2, -2], 0)], distinct_values, edge=True),
+        Check(
+            "No row is missing", [by_hand([1, 3], [2, -2], 0)], distinct_values, repeat=4, edge=True
+        ),
         Check(
             "Missing against present",
             [by_hand([7, nan], [2, -2], 0), by_hand([1, 3, nan], [2, 2, -4], 0)],
             gaps_unlike_the_rest,
+            repeat=4,
             edge=True,
         ),
         Check(
             "No split is allowed",
             [by_hand([nan, nan], [2, -2], 0), by_hand([1, 2, nan], [2, 1, -3], 2)],
             only_gaps,
+            repeat=4,
             edge=True,
         ),
     ],

@@ -27,7 +27,7 @@ def random_tree(rng: Generator, depth: int, most: float = 40.0, *, falling: bool
     gain = most * rng.uniform(0.4 if falling else 0.01, 0.9)
     children = [
         random_tree(rng, int(below), gain if falling else most, falling=falling)
-        for below in rng.permutation([depth - 1, rng.integers(depth)])
+        for below in rng.permutation([depth - 1, int(rng.integers(depth))])
     ]
     return Node(
         value,
@@ -58,6 +58,7 @@ PRUNE_BY_GAMMA = Exercise(
                 call(fork(1.5, fork(1.0)), 2.0),
             ],
             lambda rng: to_prune(rng, falling=True),
+            repeat=4,
         ),
         Check(
             "A weak split stays above a strong one",
@@ -67,17 +68,20 @@ PRUNE_BY_GAMMA = Exercise(
                 call(fork(1.0, fork(9.0), fork(9.0, fork(1.0))), 2.0),
             ],
             lambda rng: to_prune(rng, falling=False),
+            repeat=4,
         ),
         Check(
             "A gain of exactly gamma is enough",
             [call(fork(2.0), 2.0), call(fork(2.0, fork(1.5, fork(1.0))), 2.0)],
             lambda rng: to_prune(rng, falling=True, above_a_gain=0),
+            repeat=4,
             edge=True,
         ),
         Check(
             "Nothing to cut",
             [call(Node(0.5), 2.0), call(fork(0.1), 0.0)],
             lambda rng: call(random_tree(rng, int(rng.integers(3)), falling=False), 0.0),
+            repeat=4,
             edge=True,
         ),
     ],
@@ -155,7 +159,7 @@ GROW_BOOSTED_TREE = Exercise(
                 by_hand(column(1, 2, 3, 4), [6, -1, -2, -3], 1, least=2),
             ],
             lambda rng: rows_to_grow_on(rng, gaps=0),
-            repeat=5,
+            repeat=3,
         ),
         Check(
             "Missing rows follow missing_left",
@@ -165,7 +169,7 @@ GROW_BOOSTED_TREE = Exercise(
                 by_hand(column(1, 2, 3, nan), [9, 0, -5, -5], 1),
             ],
             lambda rng: rows_to_grow_on(rng, gaps=0.15),
-            repeat=5,
+            repeat=3,
         ),
         Check(
             "A leaf at depth 0, or where no split is allowed",
@@ -175,6 +179,7 @@ GROW_BOOSTED_TREE = Exercise(
                 by_hand(column(5, 5), [4, -2], 3),
             ],
             no_room_to_split,
+            repeat=4,
             edge=True,
         ),
         Check(
@@ -185,13 +190,14 @@ GROW_BOOSTED_TREE = Exercise(
                 by_hand(column(1, 3), [0.0012, -0.0012], 1),
             ],
             gain_near_the_floor,
+            repeat=4,
             edge=True,
         ),
     ],
     mistakes=[
         Mistake(
             "no learning rate",
-            "These values are the full leaf weights. Each node stores learning_rate times its weight.",
+            "These are the full leaf weights. Each node stores learning_rate times its weight.",
             {"learning_rate * leaf_weight": "leaf_weight"},
         ),
         Mistake(

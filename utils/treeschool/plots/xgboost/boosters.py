@@ -35,7 +35,7 @@ def no_resampling(g: np.ndarray) -> None:
     """One draw of rows in proportion to their errors, beside what XGBoost gives its next tree."""
     fig, axes = figure(1, 3, size=(10, 3.2), title="What does the next tree get?")
     rows = np.arange(len(g))
-    drawn = np.random.default_rng(1).multinomial(len(g), np.abs(g) / np.abs(g).sum())
+    drawn = np.random.default_rng(2).multinomial(len(g), np.abs(g) / np.abs(g).sum())
     panels = [
         ("Resampling: a random draw", drawn, ORANGE, "copies of the row"),
         ("XGBoost: every row, once…", np.ones(len(g)), BLUE, "copies of the row"),
@@ -51,7 +51,7 @@ def no_resampling(g: np.ndarray) -> None:
 
 
 def agreement(yours: np.ndarray, theirs: np.ndarray, *, title: str, unit: str) -> None:
-    """Your margins on top of the library's for some of the rows, and the gaps for them all."""
+    """Your margins on top of the library's for some of the rows, and all the differences."""
     fig, (some, every) = figure(1, 2, size=(10, 3.9), title=title, width_ratios=[3, 2])
     shown = 40
     some.plot(theirs[:shown], "o", color=ORANGE, markersize=10, mfc="none", mew=2, label="XGBoost")
@@ -59,9 +59,9 @@ def agreement(yours: np.ndarray, theirs: np.ndarray, *, title: str, unit: str) -
     some.set(title=f"the first {shown} test rows", xlabel="row", ylabel=f"margin ({unit})")
     some.margins(y=0.1)
     fig.legend(loc="outside lower left", ncols=2, frameon=False)
-    gaps = yours - theirs
-    every.hist(gaps, bins=30, color=BLUE)
+    differences = yours - theirs
+    every.hist(differences, bins=30, color=BLUE)
     every.locator_params(axis="x", nbins=5)
-    every.set(title=f"all {len(gaps):,}: the largest gap is {np.abs(gaps).max():.1e}")
+    every.set(title=f"all {len(yours):,}: at most {np.abs(differences).max():.1e} apart")
     every.set(xlabel=f"yours − XGBoost's ({unit})", ylabel="rows")
     show(fig)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 
 from treeschool.plots.style import BLUE, GREEN, GREY, INK, LIGHT_GREY, ORANGE, figure, show, tint
 
@@ -36,7 +37,7 @@ def parabolas(margins: Sequence[float]) -> None:
         ax.plot(grid, line, ":", color=ORANGE, linewidth=2, label="slope alone")
         ax.plot(grid, curve, "--", color=BLUE, label="slope and curvature")
         ax.plot(margin, parabola[2], "o", color=INK)
-        ax.set(title=f"at margin {margin:g}", xlabel="margin", ylim=(-1, 4))
+        ax.set(title=f"at margin {_number(margin)}", xlabel="margin", ylim=(-1, 4))
     axes[0].set_ylabel("loss")
     fig.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
     show(fig)
@@ -45,8 +46,9 @@ def parabolas(margins: Sequence[float]) -> None:
 def leaf_objectives(G: float, H: float, lambdas: Sequence[float]) -> None:
     fig, ax = figure()
     for reg_lambda, dashes in zip(lambdas, _LINE_STYLES, strict=False):
-        _bowl(ax, G, H + reg_lambda, linestyle=dashes, label=f"λ = {reg_lambda:g}")
-    ax.set(title=f"One leaf's objective, for G = {G:g} and H = {H:g}", xlim=(-6.5, 1.5))
+        line, (weight, _) = _bowl(ax, G, H + reg_lambda, dashes)
+        line.set_label(f"λ = {reg_lambda:g}: best w = {_number(weight)}")
+    ax.set(title=f"One leaf's objective, for G = {G:g} and H = {H:g}", xlim=(-6.5, 3))
     ax.set(xlabel="the leaf's weight, w", ylabel="change in the objective", ylim=(-17, 8))
     ax.legend(frameon=False, loc="lower right")
     show(fig)
@@ -57,24 +59,31 @@ def split_objectives(leaves: Mapping[str, tuple[float, float]], reg_lambda: floa
     title = f"One weight for all the rows, or one for each side (λ = {reg_lambda:g})"
     fig, axes = figure(1, len(leaves), size=(10, 3.4), title=title, sharey=True)
     for ax, (name, (G, H)) in zip(axes, leaves.items(), strict=True):
-        _bowl(ax, G, H + reg_lambda, color=BLUE)
-        ax.set(title=f"{name}: G = {G:g}, H = {H:g}", xlabel="weight, w")
+        _, bottom = _bowl(ax, G, H + reg_lambda)
+        words = f"lowest: {_number(bottom[1])}"
+        ax.annotate(words, bottom, (0, -17), textcoords="offset points", ha="center")
+        ax.set(title=f"{name}: G = {_number(G)}, H = {H:g}", xlabel="weight, w")
         ax.set(xlim=(-5.5, 5.5), ylim=(-14, 10))
     axes[0].set_ylabel("change in the objective")
     show(fig)
 
 
-def _bowl(ax: Axes, slope: float, curvature: float, **look: str) -> None:
-    """A parabola through the origin, with its lowest point found by looking."""
+def _bowl(
+    ax: Axes, slope: float, curvature: float, dashes: str = "-"
+) -> tuple[Line2D, tuple[float, float]]:
+    """Draw a parabola through the origin. Returns it, and its lowest point, found by looking."""
     w = np.linspace(-7, 7, 1401)
     objective = slope * w + curvature * w**2 / 2
     ax.axhline(0, color=LIGHT_GREY, zorder=0)
-    [line] = ax.plot(w, objective, **look)  # type: ignore[arg-type]
+    [line] = ax.plot(w, objective, dashes)
+    # Adding 0.0 turns -0.0 into 0.0.
     bottom = (w[objective.argmin()].round(2) + 0.0, objective.min().round(3) + 0.0)
     ax.plot(*bottom, "o", color=line.get_color())
-    words = f"({bottom[0]:g}, {bottom[1]:g})".replace("-", "−")
-    backing = {"facecolor": "white", "edgecolor": "none", "pad": 1}
-    ax.annotate(words, bottom, (0, -17), textcoords="offset points", ha="center", bbox=backing)
+    return line, bottom
+
+
+def _number(value: float) -> str:
+    return f"{value:g}".replace("-", "−")
 
 
 def shrinkage(leaf_weight: Callable[..., np.ndarray], lambdas: Sequence[float]) -> None:
