@@ -116,11 +116,17 @@ def _find_header(sheet: Sheet) -> bool:
             return True
     # A worksheet in another language is known by its shape.
     for (index, header), (_, row) in zip(filled, filled[1:], strict=False):
-        if sum(map(bool, header)) >= 6 and PARTICIPANT.fullmatch(cell(row, 0)):
+        if _is_foreign_header(header) and PARTICIPANT.fullmatch(cell(row, 0)):
             if any(NUMBER.fullmatch(value.strip()) for value in row[2:]):
                 sheet.platform, sheet.header = "moodle", index
                 return True
     return False
+
+
+def _is_foreign_header(row: list[str]) -> bool:
+    titles = set(map(plain, row)) - {""}
+    is_list = titles & {"name", "fullname", "firstname", "student", "studentid", "login"}
+    return len(titles) >= 8 and not is_list and not PARTICIPANT.fullmatch(cell(row, 0))
 
 
 def _check_quotes(sheet: Sheet, text: str) -> None:

@@ -15,19 +15,21 @@ from instructor.handing_in import (
     MOODLE_SHEET,
     NEXT_LAB,
     configure,
+    folder_of,
     new_course,
     take,
     take_zip,
     work,
     write,
 )
+from support import CHECKOUT
 from treeschool_grader.errors import UsageError
 from treeschool_grader.export import export
 from treeschool_grader.gradebook import Entry, Gradebook
+from treeschool_grader.grading.run import grade
 from treeschool_grader.results import Result
 
 DUE = "[due]\n1 = 2026-03-01\n[late]\npercent_per_day = 10\n"
-ADA, BO = "ada@example.invalid", "bo@example.invalid"
 
 
 @pytest.fixture
@@ -91,6 +93,16 @@ def test_only_a_zero_is_exported_as_zero(course, tmp_path):
     unreadable, ungraded = warnings.splitlines()
     assert "unreadable" in unreadable and unreadable.endswith(": broken.")
     assert "not graded" in ungraded and ungraded.endswith(": waiting.")
+
+
+def test_what_grading_stores_is_what_is_exported(course, tmp_path):
+    for place in ("solution", "notebook"):
+        shutil.copy(getattr(CHECKOUT, place)(LAB), getattr(course, place)(LAB))
+    files = {"ada.ipynb": course.solution(LAB).read_bytes(), "bo.ipynb": "{", "cy/a.pdf": "%PDF"}
+    run = grade(course, LAB, [folder_of(tmp_path / "class", files)], jobs=1)
+    rows, _ = table(course)
+    assert float(rows["ada"][LAB]) == run.graded[0].result.points > 0
+    assert [rows[student][f"{LAB} status"] for student in ("bo", "cy")] == ["unreadable"] * 2
 
 
 def test_each_lab_has_its_columns(course):
@@ -260,8 +272,8 @@ def test_moodle_scales_and_leaves_blanks(moodle):
 
 def test_moodle_in_another_language(moodle):
     header = "ID;Vollständiger Name;E-Mail-Adresse;Status;Bewertung;Bestwertung;Änderbar;Zuletzt\n"
-    rows = f"Teilnehmer/in2001;Ada Example;{ADA};Abgegeben;;20,00;Ja;-\n"
-    rows += f"Teilnehmer/in2002;Bo Sample;{BO};Abgegeben;;20,00;Ja;-\n"
+    rows = "Teilnehmer/in2001;Ada Example;ada@example.invalid;Abgegeben;;20,00;Ja;-\n"
+    rows += "Teilnehmer/in2002;Bo Sample;bo@example.invalid;Abgegeben;;20,00;Ja;-\n"
     text, warnings = exported(moodle, "moodle", header + rows)
     assert column(text, 4, ";") == ["Bewertung", "15,00", ""]
     assert "'Bewertung'" in warnings

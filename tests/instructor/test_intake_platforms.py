@@ -108,6 +108,17 @@ def test_a_worksheet_given_afterwards_finds_the_same_students(course, tmp_path):
     assert handed_in(course)["2001"].timestamp == datetime(2026, 3, 1, 22, 10, tzinfo=UTC)
 
 
+@pytest.mark.parametrize("time", ["2026-03-01 23:10", "March 1, 2026 11:10 pm", "01/03/2026 23:10"])
+def test_a_worksheets_time_is_read_unless_it_is_ambiguous(course, tmp_path, time):
+    text = MOODLE_SHEET.replace("Sunday, 1 March 2026, 11:10 PM", time)
+    take_zip(course, {moodle("Ada Example", 2001): ADA}, roster=write(tmp_path / "s.csv", text))
+    (ada,) = handed_in(course).values()
+    if "/" in time:
+        assert ada.timestamp is None and any(time in note for note in ada.notes)
+    else:
+        assert ada.timestamp == datetime(2026, 3, 1, 22, 10, tzinfo=UTC)
+
+
 def test_one_moodle_number_in_two_labs_is_not_one_student(course):
     take_zip(course, {moodle("Ada Example", 2001): ADA})
     take_zip(course, {moodle("Bo Sample", 2001): BO}, lab=NEXT_LAB)

@@ -155,7 +155,8 @@ class Attempts:
         attempt = Attempt(_digest([*contents, (mark, b"")]), {})
         taken: set[str] = set()
         for given, content in contents:
-            name = unused_name(safe_name(given.rpartition("/")[2]), taken)
+            name = safe_name(given.rpartition("/")[2])
+            name = unused_name(f"{len(taken)}-{name}" if name.casefold() in taken else name, taken)
             write_whole(self._folder / attempt.folder / name, content)
             attempt.files[name] = given
         return attempt

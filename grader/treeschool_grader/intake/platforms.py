@@ -40,6 +40,7 @@ TIME_FORMATS = (
     "%B %d %Y %H:%M",
     "%Y-%m-%d %H:%M",
     "%Y-%m-%d %H:%M:%S",
+    "%Y-%m-%dT%H:%M:%S",
 )
 
 

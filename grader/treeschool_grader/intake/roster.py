@@ -65,7 +65,7 @@ def _canvas(sheet: Sheet) -> Iterator[Enrolled]:
     for number, row in sheet.body():
         label, name = cell(row, id_column), _joined(row, names)
         aliases = tuple(filter(None, (cell(row, column) for column in others)))
-        if name == "Student, Test" or not (label or aliases):
+        if name in ("Student, Test", "Test Student") or not (label or aliases):
             continue
         if digits := re.fullmatch(r"'?(\d+)(?:[.,]0{1,2})?", label):
             yield Enrolled("canvas", digits[1], name, number, aliases=aliases)
@@ -117,7 +117,8 @@ def _plain_list(sheet: Sheet) -> Iterator[Enrolled]:
             break
     for index, row in filled:
         label, name = cell(row, id_column), _joined(row, names)
-        if index <= sheet.header or label.startswith("#"):
+        is_header = sheet.header >= 0 and (index <= sheet.header or row == sheet.rows[sheet.header])
+        if is_header or label.startswith(("#", "```")):
             continue
         if not label:
             raise sheet.fault(index + 1, "the student's id is missing.")

@@ -63,9 +63,9 @@ def take_in(
         # A worksheet's times hold for its own assignment alone, which its numbers tell.
         numbers = people.numbers_known(lab)
         times = {
-            student: local_time(row.handed_in, settings.time_zone)
+            student: row.handed_in
             for student, row in zip(enrolled, rows, strict=True)
-            if row.handed_in and numbers.get(row.label) == student
+            if row.handed_in.strip("-") and numbers.get(row.label) == student
         }
 
         parcels: dict[str, list[Parcel]] = defaultdict(list)
@@ -75,23 +75,20 @@ def take_in(
         for student, own in parcels.items():
             attempts = Attempts(course, student, chooser)
             counted, rivals = _without_rivals(own)
+            rivalry = None
             for rival in rivals:
                 cause = f"other files are already {student}'s. Rename one, or take it in alone."
                 sorter.unplaced += [(f"{_where(rival, i)}: {cause}", i) for i in rival.items]
+                rivalry = f"Other files under this name, in {rival.source}, were not placed."
             for parcel in counted:
-                time, time_note = _time_of(parcel, settings)
-                if parcel.claim.platform == "moodle" and parcel is counted[-1]:
-                    time = times.get(student)
-                rivalry = (
-                    f"Other files under this name, in {rivals[0].source}, were not placed."
-                    if rivals
-                    else None
-                )
+                is_listed = parcel.claim.platform == "moodle" and parcel is counted[-1]
+                said = times.get(student, "") if is_listed else parcel.time
+                time, time_note = _time_of(parcel, said, settings)
                 notes = (owners[parcel.claim][1], time_note, rivalry)
                 attempts.add(parcel, time, list(filter(None, notes)))
             attempts.settle()
-        for student, time in times.items():
-            if time and student not in parcels:
+        for student in times.keys() - parcels.keys():
+            if time := local_time(times[student], settings.time_zone):
                 Attempts(course, student, chooser).date_latest(time)
 
         listing = leftovers / "unplaced.json"
@@ -147,10 +144,11 @@ def _where(parcel: Parcel, item: Item) -> str:
     return f"{parcel.source}/{folder}{item.name}"
 
 
-def _time_of(parcel: Parcel, settings: Settings) -> tuple[datetime | None, str | None]:
-    if parcel.time:
-        time = local_time(parcel.time, settings.time_zone)
-        unread = f"The time {parcel.time!r} was not understood: check which attempt is the latest."
+def _time_of(parcel: Parcel, said: str, settings: Settings) -> tuple[datetime | None, str | None]:
+    """The time, or a note if what the platform `said` cannot be read."""
+    if said:
+        time = local_time(said, settings.time_zone)
+        unread = f"The time {said!r} was not understood: check lateness and the order of attempts."
         return time, None if time else unread
     # In a platform's download, a file of this name would be the student's own word.
     if parcel.claim.platform is None:
