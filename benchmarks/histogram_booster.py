@@ -3,7 +3,8 @@
     python benchmarks/histogram_booster.py [--repeats 3] [--rows 100000] [--profile]
 
 Times are processor seconds for a whole fit, binning included: the least of the repeats, with
-the two boosters taking turns. The exit status is 1 if a target is missed.
+the two boosters taking turns. Each repeat has fresh training rows, and losses are the mean over
+them, since a single fit's loss is noisy. The exit status is 1 if a target is missed.
 """
 
 from __future__ import annotations
@@ -74,20 +75,21 @@ def loss(y: np.ndarray, margins: np.ndarray, objective: str) -> float:
 
 def race(n_rows: int, objective: str, missing: float, repeats: int) -> bool:
     """Print one line of the table, and say whether it meets the targets."""
-    X, y = make_rows(n_rows, objective, missing, seed=0)
-    X_new, y_new = make_rows(HELD_OUT_ROWS, objective, missing, seed=1)
-    turns = [
-        [timed(fit, X, y, objective) for fit in (fit_ours, fit_library)] for _ in range(repeats)
-    ]
-    ours, theirs = np.min([[seconds for seconds, _ in turn] for turn in turns], axis=0)
-    our_loss, their_loss = (loss(y_new, predict(X_new), objective) for _, predict in turns[-1])
+    X_new, y_new = make_rows(HELD_OUT_ROWS, objective, missing, seed=0)
+    seconds, losses = np.empty((2, repeats, 2))
+    for repeat in range(repeats):
+        X, y = make_rows(n_rows, objective, missing, seed=repeat + 1)
+        for runner, fit in enumerate((fit_ours, fit_library)):
+            seconds[repeat, runner], predict = timed(fit, X, y, objective)
+            losses[repeat, runner] = loss(y_new, predict(X_new), objective)
+    (ours, theirs), (our_loss, their_loss) = seconds.min(axis=0), losses.mean(axis=0)
     gap = our_loss / their_loss - 1
     print(
         f"{objective:<17}{missing:>8.0%}{ours:>9.2f}{theirs:>11.2f}{ours / theirs:>7.2f}"
         f"{our_loss:>11.4f}{their_loss:>14.4f}{gap:>+9.2%}",
         flush=True,
     )
-    return ours / theirs <= MOST_TIME_RATIO and gap <= MOST_LOSS_GAP
+    return ours / theirs <= MOST_TIME_RATIO and abs(gap) <= MOST_LOSS_GAP
 
 
 def growth(n_rows: int, repeats: int) -> bool:
@@ -124,7 +126,7 @@ def main() -> int:
     print(
         f"Python {platform.python_version()}, NumPy {np.__version__}, "
         f"XGBoost {xgboost.__version__}, {platform.machine()}, one thread\n"
-        f"{options.rows:,} rows of {N_FEATURES} features, {SETTINGS}, best of {options.repeats}\n\n"
+        f"{options.rows:,} rows of {N_FEATURES} features, {SETTINGS}, {options.repeats} repeats\n\n"
         f"{'objective':<17}{'missing':>8}{'ours, s':>9}{'XGBoost, s':>11}{'ratio':>7}"
         f"{'our loss':>11}{'XGBoost loss':>14}{'gap':>9}"
     )
@@ -132,7 +134,7 @@ def main() -> int:
         met = [race(options.rows, *entry, options.repeats) for entry in RACES]
         met.append(growth(options.rows, options.repeats))
     print(
-        f"\nTargets (ratio at most {MOST_TIME_RATIO:g}, loss at most {MOST_LOSS_GAP:.0%} higher, "
+        f"\nTargets (ratio at most {MOST_TIME_RATIO:g}, loss within {MOST_LOSS_GAP:.0%}, "
         f"growth at most {MOST_GROWTH:g}): {'met' if all(met) else 'MISSED'}"
     )
     return 0 if all(met) else 1

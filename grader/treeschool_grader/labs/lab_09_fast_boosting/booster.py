@@ -101,7 +101,9 @@ FIT_HISTOGRAM_BOOSTER = Exercise(
                 fit([1, 2], [2.0, 10.0], gamma=16.0, n_estimators=2),
                 fit([1, 2, 3, 4], [0.0, 0.0, 4.0, 20.0], min_child_weight=2.0),
                 # The root gains little, though its children would gain much.
-                fit([[0, 0], [0, 1], [1, 0], [1, 1]], [0.0, 8.0, 12.0, 0.0], max_depth=2, gamma=5.0),
+                fit(
+                    [[0, 0], [0, 1], [1, 0], [1, 1]], [0.0, 8.0, 12.0, 0.0], max_depth=2, gamma=5.0
+                ),
             ],
             lambda rng: numbers(rng, gamma=rng.uniform(10, 14), min_child_weight=7.0),
             repeat=1,
