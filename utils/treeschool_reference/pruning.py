@@ -116,7 +116,8 @@ def backed_up_error(node: Node, m: float, priors: Sequence[float]) -> float:
 def prune_minimum_error(tree: Node, m: float, priors: Sequence[float]) -> Node:
     """MEP (Niblett and Bratko, 1986), with the m-estimate (Cestnik and Bratko, 1991)."""
     return _cut_where(
-        tree, lambda node: static_error(node, m, priors) <= backed_up_error(node, m, priors) + ROUNDING
+        tree,
+        lambda node: static_error(node, m, priors) <= backed_up_error(node, m, priors) + ROUNDING,
     )
 
 

@@ -82,7 +82,9 @@ def prune_minimum_error(tree, m, priors):
     def visit(node):
         static = 1
         for k in range(len(priors)):
-            static = min(static, (node.n_rows - node.counts[k] + m * (1 - priors[k])) / (node.n_rows + m))
+            static = min(
+                static, (node.n_rows - node.counts[k] + m * (1 - priors[k])) / (node.n_rows + m)
+            )
         if not node.children:
             return static
         total = 0

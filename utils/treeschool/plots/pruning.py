@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Polygon
-from matplotlib.ticker import MaxNLocator, PercentFormatter, ScalarFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from treeschool.data.pruning import NOISE, PATCH_CORNERS
 from treeschool.plots import style
@@ -27,7 +27,7 @@ def fields(predict: Predict, trees: Mapping[str, Node], rows: Rows, *, title: st
     """What each tree predicts across the field, under the rows and the true patch."""
     columns = len(trees) if len(trees) < 4 else 3
     lines = -(-len(trees) // columns)
-    size = (max(3.4 * columns, 5.2), 3.4 * lines + 0.8)
+    size = (3.0 * columns + 2.0, 3.4 * lines + 1.2)
     fig, _ = style.figure(lines, columns, size=size, title=title)
     for ax, (name, tree) in zip(fig.axes, trees.items(), strict=True):
         _field(ax, predict, tree, rows, name)
@@ -37,10 +37,10 @@ def fields(predict: Predict, trees: Mapping[str, Node], rows: Rows, *, title: st
 
 def _field(ax: Axes, predict: Predict, tree: Node, rows: Rows, name: str) -> None:
     style.decision_regions(
-        ax, partial(predict, tree), *rows, feature_names=DIRECTIONS, class_names=FATES, size=18
+        ax, partial(predict, tree), *rows, feature_names=DIRECTIONS, class_names=FATES, size=26
     )
     ax.add_patch(Polygon(PATCH_CORNERS, fill=False, ls="--", color=style.INK, label="good soil"))
-    ax.set(title=f"{name}: {_leaves(tree.n_leaves)}", aspect="equal")
+    ax.set_title(f"{name}: {_leaves(tree.n_leaves)}")
 
 
 def _leaves(count: int) -> str:
@@ -89,7 +89,8 @@ def imaginary_rows(leaves: Sequence[Sequence[int]], class_names: Sequence[str]) 
         for label, name in enumerate(class_names):
             look = {"marker": style.class_marker(label), "color": style.class_colour(label)}
             places = sum(counts[:label]) + 1 + np.arange(counts[label])
-            real, added = ("_", "_") if line else (name, f"{name}, imaginary")
+            real = name if len(places) and not line else "_"
+            added = "_" if line else f"{name}, imaginary"
             ax.plot(places, [line] * len(places), ls="", ms=13, label=real, **look)
             ax.plot(sum(counts) + 1 + label, line, ls="", ms=12, mfc="white", label=added, **look)
     ax.set_yticks(range(len(leaves)), [str(list(counts)) for counts in leaves])
@@ -104,8 +105,8 @@ def evidence(g_values: Mapping[str, float], critical_value: float) -> None:
     fig, ax = style.figure(size=(6.4, 3.0))
     colours = [style.BLUE if g >= critical_value else style.GREY for g in g_values.values()]
     bars = ax.barh(list(g_values), list(g_values.values()), height=0.55, color=colours)
-    ax.bar_label(bars, fmt="%.2f", label_type="center", color="white")
-    ax.axvline(critical_value, color=style.RED, ls="--", label=f"critical value {critical_value}")
+    ax.bar_label(bars, fmt="%.2f", padding=-36, color="white")
+    ax.axvline(critical_value, color=style.RED, ls="--", zorder=0, label="critical value")
     ax.invert_yaxis()
     ax.set(title="How strong is each question's evidence?", xlabel="G", ylabel="question")
     ax.legend(loc="lower right")
@@ -141,12 +142,15 @@ def _error_curves(
 def cost_lines(errors_by_leaves: Mapping[int, int], n_rows: int) -> None:
     """Each tree's cost as the price of a leaf rises, with the least cost picked out."""
     fig, ax = style.figure(size=(7.0, 4.0))
-    alphas = np.linspace(0, 0.06, 241)
+    alphas = np.linspace(0, 0.06, 2401)
     costs = {size: errors / n_rows + alphas * size for size, errors in errors_by_leaves.items()}
     least = np.min(list(costs.values()), axis=0)
     ax.plot(alphas, least, lw=9, color=style.LIGHT_GREY, label="least cost")
     for (size, cost), dashes in zip(costs.items(), ("-", "--", "-.", ":"), strict=True):
         ax.plot(alphas, cost, dashes, label=f"{_leaves(size)}, {errors_by_leaves[size]} errors")
+    cheapest = np.argmin(list(costs.values()), axis=0)
+    changes = np.flatnonzero(np.diff(cheapest))
+    ax.plot(alphas[changes], least[changes], "o", color=style.INK, label="the lead changes")
     ax.set(title="As leaves get dearer, a smaller tree becomes the cheapest")
     ax.set(xlabel="α, the price of a leaf", ylabel="error rate + α × leaves")
     ax.legend(loc="lower right")
@@ -198,9 +202,10 @@ def many_fields(errors: Mapping[str, Sequence[float]]) -> None:
         ax.scatter(rates, spread, 16, style.SKY, label="_" if line else "one field")
         ax.scatter(np.mean(rates), line, 300, style.INK, marker="|", label="_" if line else "mean")
     ax.axvline(NOISE, color=style.GREY, ls="--", label="the noise")
-    ax.set_yticks(range(len(errors)), list(errors))
+    names = [f"{name}, {np.mean(rates):.1%}" for name, rates in errors.items()]
+    ax.set_yticks(range(len(errors)), names)
     ax.invert_yaxis()
-    ax.set(title="The same contest on many fields", xlabel="test error rate", ylabel="method")
+    ax.set(title="The same contest on many fields", xlabel="test error rate", ylabel="method, mean")
     ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     ax.legend(loc="lower right", markerscale=0.8)
     style.show(fig)
@@ -226,7 +231,7 @@ def two_paths(paths: Mapping[str, Sequence[tuple[int, float]]]) -> None:
         ax.plot(*zip(*points, strict=True), look, ms=4, label=name)
     ax.set(title="Two cost-complexity paths on the census rows", xscale="log")
     ax.set(xlabel="leaves (log scale)", ylabel="validation error rate")
-    ax.xaxis.set_major_formatter(ScalarFormatter())
+    ax.xaxis.set_major_formatter("{x:g}")
     ax.yaxis.set_major_locator(MaxNLocator(steps=[1, 2, 5]))
     ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     ax.legend()

@@ -184,7 +184,8 @@ def _height(text: str) -> float:
 def _points_in(ax: Axes) -> Point:
     """The room that the axes will have once a layout engine has trimmed the margins."""
     position = ax.get_position(original=True)
-    width, height = ax.figure.bbox.size * 72 / ax.figure.dpi
+    page, points = ax.figure.bbox, 72 / ax.figure.dpi
+    width, height = page.width * points, page.height * points
     return (1.2 * position.width * width, 1.05 * position.height * height)
 
 
@@ -192,7 +193,7 @@ def _leaf_colours(
     boxes: dict[Address, Box], class_names: Sequence[str] | None
 ) -> dict[Address, str]:
     """A class's own colour. For numbers, blue above zero and orange below, deeper when larger."""
-    values = {
+    values: dict[Address, Any] = {
         at: box.node.value
         for at, box in boxes.items()
         if box.node.is_leaf and not box.cut and isinstance(box.node.value, Real)

@@ -6,12 +6,11 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from numpy.random import Generator
 
 from treeschool.data.pruning import bus_tree, mingers_tree
 from treeschool.data.pruning import tree_from_counts as tree_of
 from treeschool.tree import Node
-from treeschool_grader.declare import Call, Check, Equal, Exercise, Mistake, call
+from treeschool_grader.declare import Check, Equal, Exercise, Mistake, call
 from treeschool_grader.labs.lab_05_pruning import cases
 from treeschool_grader.labs.lab_05_pruning.cases import BUS, on_a_line, random_tree, rows, such_that
 from treeschool_reference import pruning as reference
