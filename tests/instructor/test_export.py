@@ -243,6 +243,7 @@ def test_canvas_scales_to_the_points_possible(canvas):
     text, warnings = exported(canvas, "canvas", CANVAS_SHEET.replace("10.00", "20.00"))
     assert column(text, 5)[1:3] == ["20.00", "15.00"]
     assert "scaled" in warnings
+    assert "out of 10" in exported(canvas, "canvas", CANVAS_SHEET.replace("Points Possible", ""))[1]
 
 
 def test_what_the_sheet_holds_or_lacks_is_warned_of(canvas):

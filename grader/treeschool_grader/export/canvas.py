@@ -26,6 +26,8 @@ def fill_canvas(sheet: Sheet, grades: LabGrades, people: People) -> list[str]:
         theirs = maximum_in(sheet, points_row, column)
     elif points_row and ours:
         filling.put_number(points_row, ours)
+    elif ours:
+        warnings.append(f"{grades.lab}: no row says Points Possible; grades are out of {ours:g}.")
     if ours and theirs and theirs != ours:
         warnings.append(f"{grades.lab}: {ours:g} points were scaled to the sheet's {theirs:g}.")
     for row, student, marks in filling.graded_rows():
