@@ -1,6 +1,7 @@
 """Arbitrary and damaged zips, and runs that are cut short."""
 
 import os
+import re
 import shutil
 import struct
 import tempfile
@@ -27,6 +28,7 @@ from treeschool_grader.errors import UsageError
 
 ADA, BO = work("ada"), work("bo")
 SEEDED = settings(derandomize=True, deadline=None, max_examples=50, database=None)
+MACOS_LITTER = r"__MACOSX|(^|[/\\])\._"
 PARTS = st.one_of(
     st.sampled_from(["..", ".", "", "C:", "a", "A", "a\\b", LAB, "__MACOSX", "timestamp.txt"]),
     st.text("aB1_-. é实:*?<\n\u202e", max_size=8),
@@ -88,7 +90,7 @@ def test_no_notebook_of_a_download_is_dropped_in_silence(names):
         notes = " ".join(note for each in found.values() for note in each.notes)
         faults = [each.refusal for each in found.values() if each.refusal] + intake.unplaced
         if not any("outside its folder" in text for text in (notes, *faults)):
-            assert {content for name, content in files.items() if "__MACOSX" not in name} <= kept
+            assert {files[name] for name in files if not re.search(MACOS_LITTER, name)} <= kept
         assert list(found) == intake.students
         assert contents(course)["1002"] == BO
 
