@@ -71,7 +71,7 @@ def remaining_entropy(
     categories, sizes = np.unique(x, return_counts=True)
     centres = _mosaic(left, x, y)
     heights = [abs(entropy(y[x == category])) for category in categories]
-    right.bar(0, entropy(y), len(y), align="edge", color=style.tint(GREEN, 0.45))
+    right.bar(0, entropy(y), len(y), align="edge", color=style.tint(PURPLE, 0.45))
     blocks = right.bar(centres, heights, sizes, color=LIGHT_GREY, ec=INK)
     right.bar_label(blocks, [f"{bits:.3f}" for bits in heights], padding=2)
     right.set(ylabel="entropy (bits)", xlim=(0, len(y)))
@@ -85,7 +85,7 @@ def remaining_entropy(
 
 
 def scores(panels: Mapping[str, Scores], *, title: str) -> None:
-    """A panel of bars for each way of scoring the same features, with the greatest in green."""
+    """A panel of bars for each way of scoring the same features, with the greatest in colour."""
     n_bars = max(map(len, panels.values()))
     size = (max(4.4 * len(panels), 6.5), 1.4 + 0.3 * n_bars)
     fig, axes = figure(1, len(panels), size=size, title=title, squeeze=False)
@@ -160,7 +160,7 @@ def cart_split(
 def _bars(ax: Axes, values: Scores, xlabel: str) -> None:
     # Rounded so that tied scores look tied, and no zero has a minus sign.
     lengths = np.abs(np.round(list(values.values()), 9))
-    colours = [GREEN if length == lengths.max() else LIGHT_GREY for length in lengths]
+    colours = [PURPLE if length == lengths.max() else LIGHT_GREY for length in lengths]
     ax.bar_label(ax.barh(list(values), lengths, color=colours), fmt="%.3f", padding=3)
     ax.invert_yaxis()
     ax.margins(x=0.22)

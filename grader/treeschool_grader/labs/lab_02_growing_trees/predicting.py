@@ -39,11 +39,13 @@ PREDICT = Exercise(
                 call(ask(0, 9.0, 1, ask(1, 0.5, 0, 1)), np.array([[12.0, 0], [7, 0], [10, 1]])),
             ],
             lambda rng: tree_and_rows(rng, np.arange(3)),
+            repeat=3,
         ),
         Check(
             "Numbers at the leaves",
             [call(ask(1, 3.0, 2.5, -0.75), np.array([[0.0, 4.0], [9.0, 1.0]]))],
             lambda rng: tree_and_rows(rng, rng.normal(size=20).round(3)),
+            repeat=3,
         ),
         Check(
             "A value equal to the threshold",

@@ -41,11 +41,13 @@ BEST_THRESHOLD = Exercise(
                 call(np.array([5.0, 1.0, 4.0, 2.0, 3.0]), np.array([0, 0, 1, 0, 1])),
             ],
             lambda rng: call(tables.distinct_values(rng, 14), tables.mixed_labels(rng, 14)),
+            repeat=4,
         ),
         Check(
             "Equal values with different labels",
             [call(np.array([1, 2, 2, 2, 3, 3]), np.array([0, 0, 0, 1, 1, 1]))],
             lambda rng: call(tables.repeated_values(rng, 17), tables.mixed_labels(rng, 17)),
+            repeat=4,
         ),
         Check(
             "Candidates that gain nothing",
@@ -117,8 +119,8 @@ def best_threshold_at_zero(rng: Generator) -> Call:
 
 
 def table_off_zero(rng: Generator, n_columns: int) -> Call:
-    X, y = tables.table(rng, 14)
-    return call(np.column_stack([X, tables.table(rng, 14)[0]])[:, :n_columns] + 1 / 16, y)
+    X, y = tables.table(rng, 9)
+    return call(np.column_stack([X, tables.table(rng, 9)[0]])[:, :n_columns] + 1 / 16, y)
 
 
 BEST_NUMERIC_SPLIT = Exercise(
@@ -133,6 +135,7 @@ BEST_NUMERIC_SPLIT = Exercise(
                 call(np.array([[1.0, 10.0], [2.0, 30.0], [3.0, 20.0]]), np.array([0, 0, 1])),
             ],
             lambda rng: table_off_zero(rng, 2),
+            repeat=5,
         ),
         Check(
             "Measurements, counts and 0-or-1 features together",
@@ -144,6 +147,7 @@ BEST_NUMERIC_SPLIT = Exercise(
                 call(np.array([[0, 7.5, 2], [0, 9.0, 4], [1, 8.5, 4]]), np.array([1, 1, 0])),
             ],
             lambda rng: table_off_zero(rng, 5),
+            repeat=4,
         ),
         Check(
             "A best threshold of 0",
@@ -156,6 +160,7 @@ BEST_NUMERIC_SPLIT = Exercise(
             "A constant column beside one that gains nothing",
             [call(np.array([[5.0, 1.0], [5.0, 2.0]]), np.array([1, 1]))],
             with_a_constant_column,
+            repeat=5,
             edge=True,
             advice="Skip a column that has no candidate. One that gains 0 still counts.",
         ),

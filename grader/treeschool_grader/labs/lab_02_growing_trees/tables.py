@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import ArrayLike
 
 
 def distinct_values(rng: Generator, n_rows: int) -> np.ndarray:
@@ -34,3 +35,8 @@ def uninformative(rng: Generator) -> tuple[np.ndarray, np.ndarray]:
     n_values = rng.integers(2, 6)
     order = rng.permutation(2 * n_values)
     return np.repeat(distinct_values(rng, n_values), 2)[order], np.tile([0, 1], n_values)[order]
+
+
+def nearly_uninformative(two_values: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    """One feature that parts 2 ones in 5 rows from 3 in 7, and so gains 0.0006 bits."""
+    return np.repeat(two_values, [5, 7])[:, None], np.repeat([1, 0, 1, 0], [2, 3, 3, 4])

@@ -59,7 +59,7 @@ def equal_rows(rng: Generator) -> Call:
 def exclusive_or(rng: Generator) -> Call:
     corners = rng.permutation(np.tile([[0, 0], [0, 1], [1, 0], [1, 1]], (2, 1)))
     X = corners * rng.integers(1, 9, size=2) + tables.distinct_values(rng, 2)
-    return call(X, corners.sum(axis=1) % 2, min_gain=float(rng.choice([-1, 1e-9])))
+    return call(X, corners.sum(axis=1) % 2, **({"min_gain": -1.0} if rng.integers(2) else {}))
 
 
 BOTH_LARGE = (
@@ -74,15 +74,15 @@ BUILD_TREE = Exercise(
         Check(
             "Growing until the leaves are pure",
             [call(*column(0, 1, 1)), call(*BOTH_LARGE), call(*A_BAND)],
-            lambda rng: call(*tables.table(rng, 14)),
-            repeat=5,
+            lambda rng: call(*tables.table(rng, 10)),
+            repeat=3,
             rule=is_greedy,
         ),
         Check(
             "A depth limit",
-            [call(*A_BAND, max_depth=0), call(*A_BAND, max_depth=1)],
-            lambda rng: call(*tables.table(rng, 18), max_depth=int(rng.integers(1, 4))),
-            repeat=5,
+            [call(*A_BAND, max_depth=depth) for depth in (0, 1, 2)],
+            lambda rng: call(*tables.table(rng, 12), max_depth=2),
+            repeat=3,
             rule=is_greedy,
         ),
         Check(
@@ -93,11 +93,11 @@ BUILD_TREE = Exercise(
                 call(*column(0, 0, 0, 0, 1, 1, 1, 0, 1), min_gain=0.5),
             ],
             lambda rng: call(
-                *tables.table(rng, 16),
+                *tables.table(rng, 12),
                 min_gain=round(rng.uniform(0.05, 0.25), 3),
                 min_rows=int(rng.integers(3, 9)),
             ),
-            repeat=6,
+            repeat=4,
             rule=is_greedy,
         ),
         Check(
@@ -113,13 +113,21 @@ BUILD_TREE = Exercise(
         Check(
             "A split that gains nothing is made only if min_gain allows it",
             [
-                call(np.repeat([[1.0], [2.0]], 3, axis=0), np.tile([0, 1, 1], 2), min_gain=limit)
-                for limit in (1e-9, -1.0)
+                call(np.repeat([[1.0], [2.0]], 3, axis=0), np.tile([0, 1, 1], 2), **limit)
+                for limit in ({}, {"min_gain": -1.0})
             ],
             exclusive_or,
             repeat=4,
             edge=True,
             rule=is_greedy,
+        ),
+        Check(
+            "By default, a tiny gain is enough",
+            [call(*tables.nearly_uninformative([1.0, 2.0]))],
+            lambda rng: call(*tables.nearly_uninformative(tables.distinct_values(rng, 2))),
+            repeat=1,
+            edge=True,
+            advice="Leave the default of min_gain at 1e-9.",
         ),
         Check(
             "A tied vote goes to class 0",

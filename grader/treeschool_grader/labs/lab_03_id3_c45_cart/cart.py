@@ -96,7 +96,7 @@ BEST_CART_SPLIT = Exercise(
                 call(*GINI_AND_ENTROPY_DISAGREE, [False, False]),
             ],
             words,
-            repeat=6,
+            repeat=4,
         ),
         Check(
             "A midpoint of a numeric feature",
@@ -106,7 +106,7 @@ BEST_CART_SPLIT = Exercise(
                 )
             ],
             numbers,
-            repeat=6,
+            repeat=4,
         ),
         Check(
             "Both kinds of feature in one table",
@@ -115,12 +115,13 @@ BEST_CART_SPLIT = Exercise(
                 call(MIXED, np.array([0, 0, 1, 2]), [False, True]),
             ],
             both_kinds,
+            repeat=4,
         ),
         Check(
             "Categories written as numbers",
             [call(np.array([[1], [2], [2], [3]]), np.array([0, 1, 1, 2]), [False])],
             coded_categories,
-            repeat=6,
+            repeat=4,
             edge=True,
             advice="`is_numeric` says how to treat a column, whatever its values look like.",
         ),

@@ -15,11 +15,13 @@ IMPURITY_CHECKS = [
         "Two classes",
         [call(np.array([0, 1])), call(np.array([1, 0, 0, 0]))],
         lambda rng: call(tables.labels(rng, rng.integers(5, 30), 2)),
+        repeat=4,
     ),
     Check(
         "Three classes or more",
         [call(np.array([0, 1, 0, 2])), call(np.array([3, 1, 0, 2]))],
         lambda rng: call(tables.labels(rng, rng.integers(10, 30), rng.integers(3, 8))),
+        repeat=4,
     ),
     Check(
         "Classes that are absent from the node",
@@ -84,11 +86,13 @@ COLUMN_CHECKS = [
             call(tables.SOIL, tables.FLOWERS),
         ],
         lambda rng: column_and_labels(rng, tables.WORDS),
+        repeat=5,
     ),
     Check(
         "Categories as integers, and three classes",
         [call(np.array([5, 5, 5, 5, 2, 2]), np.array([0, 0, 1, 2, 1, 1]))],
         lambda rng: column_and_labels(rng, tables.CODES),
+        repeat=5,
     ),
     Check(
         "A different category in every row",

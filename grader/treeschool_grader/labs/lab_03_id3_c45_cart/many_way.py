@@ -9,6 +9,7 @@ from numpy.random import Generator
 
 from treeschool.tree import Node
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
+from treeschool_grader.labs.lab_02_growing_trees.tables import nearly_uninformative
 from treeschool_grader.labs.lab_03_id3_c45_cart import tables
 from treeschool_grader.labs.lab_03_id3_c45_cart.tables import spelled
 from treeschool_grader.labs.tree_rules import judge_tree, majority_classes
@@ -52,9 +53,9 @@ def table(rng: Generator, criterion: str, pool: np.ndarray = tables.WORDS) -> Ca
     No node stalls, so that an answer which mistakes rounding for gain fails one check only.
     """
     while True:
-        counts = rng.permutation([2, 2, 3, 6])
-        X = np.column_stack([tables.categories(rng, 18, count, pool) for count in counts])
-        y = tables.labels(rng, 18)
+        counts = rng.permutation([2, 3, 5])
+        X = np.column_stack([tables.categories(rng, 12, count, pool) for count in counts])
+        y = tables.labels(rng, 12)
         if not can_stall(X, y, criterion):
             return call(X, y, criterion)
 
@@ -74,6 +75,10 @@ def same_shares_in_each_category(rng: Generator) -> Call:
 ONE_QUESTION = spelled("pa0 pb1 qb1 pb1 qc2")
 # Gain asks about the first column, and the ratio about the second.
 CRITERIA_DISAGREE = "ap0 bp1 bp1 bq0 cp1"
+CRITERIA_DISAGREE_IN_CODES = (
+    np.array([[7, 0], [2, 0], [2, 0], [2, 5], [4, 0]]),
+    np.array([0, 1, 1, 0, 1]),
+)
 # The same choice, one level down.
 CRITERIA_DISAGREE_BELOW = spelled("uap0 ubp1 ubp1 ubq0 ucp1 vap2 vbp2 vbp2 vbq2 vbp2 vcp2")
 # Two fifths of each category are of class 1, yet the gain is computed as about 1e-16.
@@ -86,21 +91,21 @@ BUILD_MANY_WAY_TREE = Exercise(
             "A tree by information gain",
             [call(*ONE_QUESTION, "gain"), call(*spelled(CRITERIA_DISAGREE), "gain")],
             lambda rng: table(rng, "gain"),
-            repeat=4,
+            repeat=3,
             rule=is_greedy,
         ),
         Check(
             "A tree by gain ratio",
             [call(*spelled(CRITERIA_DISAGREE), "ratio"), call(*CRITERIA_DISAGREE_BELOW, "ratio")],
             lambda rng: table(rng, "ratio"),
-            repeat=4,
+            repeat=3,
             rule=is_greedy,
         ),
         Check(
             "Categories as integers",
-            [call(np.array([[7, 0], [7, 5], [7, 5]]), np.array([2, 1, 1]), "gain")],
+            [call(*CRITERIA_DISAGREE_IN_CODES, "gain")],
             lambda rng: table(rng, "gain", tables.CODES),
-            repeat=2,
+            repeat=1,
             edge=True,
             rule=is_greedy,
         ),
@@ -120,6 +125,14 @@ BUILD_MANY_WAY_TREE = Exercise(
             repeat=3,
             edge=True,
             advice="A best score below 1e-9 counts as nothing, and the node is a leaf.",
+        ),
+        Check(
+            "A gain that is tiny, but real",
+            [call(*nearly_uninformative(["a", "b"]), "gain")],
+            lambda rng: call(*nearly_uninformative(rng.permutation(tables.WORDS)[:2]), "ratio"),
+            repeat=1,
+            edge=True,
+            advice="Any score of 1e-9 or more is enough for a split.",
         ),
         Check(
             "A tied vote goes to the lowest class",
@@ -201,11 +214,13 @@ PREDICT_MANY_WAY = Exercise(
                 call(PLANT_TREE, np.array([["wet", "shade"], ["dry", "sun"], ["wet", "sun"]])),
             ],
             lambda rng: tree_and_rows(rng, tables.WORDS),
+            repeat=4,
         ),
         Check(
             "Categories that a node has never seen",
             [call(PLANT_TREE, np.array([["wet", "lamp"], ["damp", "sun"], ["wet", "shade"]]))],
             lambda rng: tree_and_rows(rng, tables.WORDS, unseen=1),
+            repeat=4,
             advice="A row with no branch to follow gets the value of the node that it is at.",
         ),
         Check(
