@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import json
+import random
 from collections.abc import Mapping
 from pathlib import Path
 
+from treeschool.checking.statements import START
 from treeschool_grader.course import Course
 from treeschool_grader.declare import Mistake
 from treeschool_grader.files import write_whole
@@ -45,6 +47,16 @@ class Sitting:
                 cell |= {name: solved[name] for name in ("outputs", "execution_count")}
             cells.append(cell)
         return json.dumps(self._released | {"cells": cells}, indent=1).encode()
+
+    def of_student(self, number: int) -> bytes:
+        """A notebook unlike any other number's. Every third has a known mistake or two."""
+        answers = dict(self.source.answers)
+        chance = random.Random(number)
+        for name in chance.choices(list(answers), k=2 if number % 3 == 0 else 0):
+            answers[name] = self.source.with_mistake(name, chance.choice(self.mistakes[name]))
+        signed = f"{START}\n    written_by = {number}"
+        answers = {name: cell.replace(START, signed) for name, cell in answers.items()}
+        return self.notebook(answers, written=f"The answer of made-up student {number}.")
 
 
 def demo_class(course: Course, folder: Path) -> None:

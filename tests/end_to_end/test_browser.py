@@ -1,0 +1,96 @@
+"""A student in JupyterLab and an instructor in formgrader, in the system's Chromium."""
+
+import shutil
+import sys
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from end_to_end.jupyter import serving
+from grading.odd_class import MARKUP
+from support import FIRST, command, grade, hand_in, points_of, sitting, wait_until
+from treeschool_grader.gradebook import Gradebook
+
+pytestmark = pytest.mark.slow
+expect.set_options(timeout=90_000)
+
+
+@pytest.fixture
+def page():
+    browser = shutil.which("chromium") or shutil.which("google-chrome")
+    assert browser, "These tests need Chromium on the PATH."
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=browser)
+        page = chromium.new_page(viewport={"width": 1200, "height": 1000})
+        page.set_default_timeout(90_000)
+        # Formgrader would fetch MathJax.
+        page.route(lambda url: "//127.0.0.1:" not in url, lambda route: route.abort())
+        yield page
+        chromium.close()
+
+
+def go_to(page, text):
+    """Scroll to a cell, since JupyterLab draws only those in view."""
+    cell = page.locator(".jp-CodeCell", has_text=text).first
+    page.mouse.move(700, 500)
+    while not cell.is_visible():
+        page.mouse.wheel(0, 400)
+        page.wait_for_timeout(150)
+    return cell
+
+
+def answer(page, name, text):
+    """Type a cell anew, then run it and its check."""
+    go_to(page, f"GRADED FUNCTION: {name}").locator(".cm-content").click()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.insert_text(text)
+    page.keyboard.press("Shift+Enter")
+    page.keyboard.press("Shift+Enter")
+    return go_to(page, f"check({name})").locator(".jp-OutputArea")
+
+
+def test_a_student_errs_is_helped_mends_it_and_earns_everything(new_course, page, tmp_path):
+    saved = new_course.root / "work" / FIRST / f"{FIRST}.ipynb"
+    with serving(command("lab", 1), new_course.root) as address:
+        page.goto(f"{address}/?token=made-up")
+        page.get_by_text("| Idle").wait_for()
+        go_to(page, "import numpy as np").locator(".cm-content").click()
+        page.keyboard.press("Shift+Enter")
+        nats = sitting().slip("compute_entropy", "natural logarithm")
+        expect(answer(page, "compute_entropy", nats)).to_contain_text("nats")
+        page.screenshot(path=tmp_path / "hint.png")
+        for name, text in sitting().source.answers.items():
+            expect(answer(page, name, text)).to_contain_text(f"✓ {name}: all")
+        page.keyboard.press("ControlOrMeta+s")
+        wait_until(lambda: "best_gain" in saved.read_text(encoding="utf-8"))
+        closing = go_to(page, 'check_saved("01')
+        closing.locator(".cm-content").click()
+        page.keyboard.press("Control+Enter")
+        expect(closing).to_contain_text("Every answer in the saved file passes")
+        page.screenshot(path=tmp_path / "saved.png")
+    assert list(points_of(grade(new_course, 1, saved)).values()) == [10]
+
+
+def test_an_instructor_marks_in_formgrader(new_course, page, tmp_path):
+    swapped = {"split_dataset": sitting().slip("split_dataset", "sides swapped")}
+    hand_in(tmp_path, {"ada.ipynb": sitting().notebook(swapped, written=f"B, *since* {MARKUP}")})
+    grade(new_course, 1, tmp_path / "ada.ipynb")
+
+    def marks():
+        with Gradebook(new_course) as book:
+            return book.marks(FIRST)["ada"]
+
+    with serving([sys.executable, "-m", "jupyterlab"], new_course.root) as address:
+        page.goto(f"{address}/formgrader/gradebook/{FIRST}/{FIRST}?token=made-up")
+        page.get_by_text("Submission #1").click()
+        expect(page.locator("#hidden_compute_entropy")).to_have_attribute("placeholder", "2.5")
+        expect(page.locator(".output_html", has_text="✗ split_dataset")).to_contain_text("Hint:")
+        expect(page.locator(".nbgrader_cell").last).to_contain_text(f"B, *since* {MARKUP}")
+        page.fill("#written", "1.5")
+        page.fill("#written-comment", "Give both gains.")
+        page.locator("#written-comment").blur()
+        wait_until(lambda: marks().comments and marks().given_by_hand)
+        page.screenshot(path=tmp_path / "formgrader.png", full_page=True)
+    grade(new_course, 1, "--force")
+    assert (marks().total, marks().unmarked) == (9, [])
+    assert "Give both gains." in new_course.feedback("ada", FIRST).read_text(encoding="utf-8")

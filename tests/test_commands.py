@@ -1,0 +1,82 @@
+"""The command line's own promises: wrong calls, init, demo and build."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from support import CHECKOUT, FIRST, LABS, treeschool
+from treeschool_grader.course import Course
+from treeschool_grader.starting import init, own_copy
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["grade", "11"], "There is no lab '11'"),
+        (["grade", "1"], "Nothing has been handed in"),
+        (["grade", "1", "absent.zip"], "no file or folder absent.zip"),
+        (["grade", "1", "--jobs", "0"], "--jobs"),
+        (["grade", "1", "--course", "solutions"], "is not a course folder"),
+        (["init", "course.toml"], "is a file"),
+        (["release", "solutions", "--labs", "1"], "not an empty folder"),
+        (["export", "1", "--to", "pdf", "--out", "x"], "--to"),
+    ],
+)
+def test_a_wrong_call_exits_with_2_and_names_the_cause(new_course, arguments, cause):
+    run = treeschool(new_course, *arguments, status=2)
+    assert cause in run.stderr and run.stdout == ""
+
+
+@pytest.mark.parametrize("name", ["1", "01", "01_entropy", "01_Entropy/"])
+def test_a_lab_has_several_names(name):
+    assert CHECKOUT.lab_named(name) == FIRST
+
+
+def test_help_imports_no_heavy_library():
+    code = "import sys, treeschool_grader.cli; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {"numpy", "nbgrader", "jinja2", "rich"}.isdisjoint(loaded)
+
+
+def test_init_again_adds_what_is_missing_and_changes_nothing(new_course):
+    secret, settings = new_course.secret(), new_course.root / "course.toml"
+    settings.write_text("format = 1 # mine")
+    new_course.solution(LABS[-1]).unlink()
+    init(new_course.root)
+    assert new_course.labs() == LABS
+    assert (new_course.secret(), settings.read_text()) == (secret, "format = 1 # mine")
+
+
+def test_a_learners_copy_is_never_overwritten(tmp_path):
+    own_copy(CHECKOUT, tmp_path)
+    mine = tmp_path / FIRST / f"{FIRST}.ipynb"
+    assert mine.read_bytes() == CHECKOUT.notebook(FIRST).read_bytes()
+    mine.write_text("my work")
+    own_copy(CHECKOUT, tmp_path)
+    assert mine.read_text() == "my work"
+
+
+def test_the_demo_prints_a_table_and_where_its_report_is(tmp_path):
+    (here := tmp_path / "here").mkdir()
+    printed = treeschool(Course(here), "demo", env=os.environ | {"TMPDIR": str(tmp_path)}).stdout
+    assert "10 / 10" in printed and "unreadable" in printed
+    report = Path(printed.rpartition("Report: ")[2].strip()).read_text(encoding="utf-8")
+    assert "<strong>2</strong> × <code>compute_entropy</code>: natural logarithm" in report
+    assert list(here.iterdir()) == []
+
+
+def test_build_notices_a_stale_lab_and_a_failed_build_leaves_it(new_course):
+    solution, released = new_course.solution(FIRST), new_course.notebook(FIRST)
+    text = solution.read_text(encoding="utf-8").replace("Cat or not?", "Dog or not?")
+    solution.write_text(text, encoding="utf-8")
+    assert "stale" in treeschool(new_course, "build", 1, "--check", status=1).stdout
+    treeschool(new_course, "build", 1)
+    built = released.read_bytes()
+    assert "Dog or not?" in json.dumps(json.loads(built))
+    solution.write_text(text.replace("### END CODE HERE ###", "", 1), encoding="utf-8")
+    assert "END CODE HERE" in treeschool(new_course, "build", 1, status=2).stderr
+    assert released.read_bytes() == built
