@@ -9,6 +9,7 @@ less than once in a million gradings, in whatever way it draws.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from statistics import fmean, multimode
 from typing import Any
 
 import numpy as np
@@ -72,10 +73,10 @@ def ensemble_rule(
     pairs = list(zip(ensemble.trees, samples, strict=True))
     if task == "classification" and any(tree.value not in y for tree, _ in pairs):
         return "A tree's root predicts a number that is not a class."
-    if not all(_fits(tree, X[sample], y[sample]) for tree, sample in pairs):
-        if all(_fits(tree, X, y) for tree, _ in pairs):
+    if not all(_fits(tree, X[sample], y[sample], task) for tree, sample in pairs):
+        if all(_fits(tree, X, y, task) for tree, _ in pairs):
             return "Every tree was grown on the whole table."
-        if all(_fits(tree, X[np.unique(rows)], y[np.unique(rows)]) for tree, rows in pairs):
+        if all(_fits(tree, X[np.unique(rows)], y[np.unique(rows)], task) for tree, rows in pairs):
             return "A row that was drawn several times reached its tree only once."
         return "A tree is not a fully grown tree of the rows in its sample."
     return None
@@ -96,17 +97,18 @@ def not_trees_and_samples(got: Any, n: int, n_trees: int) -> str | None:
     return next(filter(None, (not_row_numbers(sample, n, size=n) for sample in samples)), None)
 
 
-def _fits(tree: Node, X: np.ndarray, y: np.ndarray) -> bool:
-    """Whether each leaf counts the rows in its box, and has no reason to be split again."""
+def _fits(tree: Node, X: np.ndarray, y: np.ndarray, task: str) -> bool:
+    """Whether each leaf describes the rows in its box, and has no reason to be split again."""
     everywhere = np.full(X.shape[1], np.inf)
     for leaf, low, high in _boxes(tree, -everywhere, everywhere):
         inside = ((low < X) & (X <= high)).all(axis=1)
         if leaf.n_rows != inside.sum() or not inside.any():
             return False
-        if np.ptp(y[inside]) == 0:
-            if not Equal(rtol=1e-12)(leaf.value, float(y[inside][0])):
-                return False
-        elif np.ptp(X[inside], axis=0).any():
+        labels = y[inside].tolist()
+        if len(set(labels)) > 1 and np.ptp(X[inside], axis=0).any():
+            return False
+        right = multimode(labels) if task == "classification" else [fmean(labels)]
+        if not any(Equal()(leaf.value, value) for value in right):
             return False
     return True
 

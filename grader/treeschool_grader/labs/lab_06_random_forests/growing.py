@@ -22,10 +22,9 @@ from treeschool_reference import forests as reference
 
 SMALL_X = np.column_stack([np.arange(12) * step % 13 for step in (1, 5, 3, 7, 9, 2)]).astype(float)
 LABELS = np.array([0, 0, 2, 0, 0, 2, 2, 2, 1, 1, 1, 1])
-TARGETS = np.array([1.5, 2.0, 4.0, 3.5, 9.0, 7.0, 8.5, 12.0, 11.0, 15.5, 14.0, 20.0])
+TARGETS = np.array([9.0, 2.0, 14.0, 3.5, 20.0, 7.0, 1.5, 12.0, 11.0, 4.0, 15.5, 8.5])
 # Four columns tie, so a forest's questions show whether its features come from rng.
 TWINS = np.repeat([[1.0, 5.0, 0.0, 4.0, 7.0], [2.0, 5.0, 3.0, 8.0, 9.0]], 6, axis=0)
-TWIN_LABELS = np.array([0, 1, 0, 0, 0, 1, 1, 2, 1, 1, 2, 1])
 
 
 def squared_error(y: np.ndarray) -> float:
@@ -72,8 +71,8 @@ def shared_checks(any_feature: bool) -> list[Check]:
             lambda rng: call(*table(rng, NUMBERS, 12, 1), NUMBERS, 3, seed=seed(rng)),
         ),
         Check(
-            "The seed decides the trees, on equal rows with different labels too",
-            [call(TWINS, TWIN_LABELS, CLASSES, 3, seed=3, times=2)],
+            "The seed decides the trees, on equal rows with different targets too",
+            [call(TWINS, TARGETS, NUMBERS, 3, seed=3, times=2)],
             edge=True,
             probe=many_times,
             rule=probes.seeded_ensembles_rule,

@@ -6,7 +6,7 @@ wrong draw shifts those chances so far that a few dozen calls show it.
 """
 
 import math
-from typing import Any
+from functools import partial
 
 import numpy as np
 from numpy.random import Generator
@@ -62,10 +62,7 @@ def hidden(
             return case(X, y, task, seed(rng), times, **options)
 
 
-def check(name: str, public: list[Call], make: Any = None, **options: Any) -> Check:
-    options = {"repeat": 1, "probe": many_times, "rule": random_split_rule} | options
-    return Check(name, public, make, **options)
-
+check = partial(Check, repeat=1, probe=many_times, rule=random_split_rule)
 
 # From best to worst the features are 2, 0, 1, for the labels and for the targets.
 SMALL_X = np.array(

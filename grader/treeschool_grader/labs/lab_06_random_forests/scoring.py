@@ -32,7 +32,7 @@ def by_hand(trees: list[Node], samples: list[list[int]], y: ArrayLike, task: str
 def random_stumps(rng: Generator, task: str, n_trees: int, all_judged: bool) -> Call:
     X, y = table(rng, task, 24, 3)
     trees = [
-        stump(float(rng.choice(X[:, feature])), *rng.choice(y, 2).tolist(), feature=feature)
+        stump(float(rng.choice(X[:, feature])), rng.choice(y).item(), rng.choice(y).item(), feature)
         for feature in rng.integers(3, size=n_trees).tolist()
     ]
     while True:
