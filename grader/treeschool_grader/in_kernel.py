@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import linecache
 from functools import cache
 from pathlib import Path
 
@@ -24,8 +25,7 @@ def hidden_tests(lab: str, exercise: str) -> float:
     It is a plain float, since nbgrader gives full marks for anything else.
     """
     judge = _judge(lab)
-    history = get_ipython().history_manager.input_hist_raw
-    work = Work([Cell("code", source) for source in history], judge.source.lesson)
+    work = Work(_cells_run(), judge.source.lesson)
     order = list(work.lesson.exercises)
     called = work.select(exercise).exercises
     earlier = [name for name in order[: order.index(exercise)] if name in called]
@@ -36,6 +36,13 @@ def hidden_tests(lab: str, exercise: str) -> float:
     if result.hidden_example or result.carried_forward:
         show([result.finding])
     return float(result.points)
+
+
+def _cells_run() -> list[Cell]:
+    """From the code that IPython keeps for tracebacks, since nbval turns its history off."""
+    is_cell = get_ipython().compile.format_code_name
+    names = [name for name in linecache.cache if is_cell(name)]
+    return [Cell("code", "".join(linecache.getlines(name))) for name in names]
 
 
 @cache
