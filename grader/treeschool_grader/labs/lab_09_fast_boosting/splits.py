@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import ArrayLike
 
 from treeschool_grader.declare import Call, Check, Equal, Exercise, Mistake, call
 from treeschool_reference import histograms as reference
 from treeschool_reference.exact_boosting import LEAST_GAIN, split_gain
-
-Grid = Sequence[Sequence[float]] | np.ndarray
 
 TIE = 1e-9
 
@@ -39,7 +36,9 @@ def best_splits(
     return [(feature, last_bin, bool(side), top) for feature, last_bin, side in tied]
 
 
-def search(G: Grid, H: Grid, reg_lambda: float = 1.0, min_child_weight: float = 1.0) -> Call:
+def search(
+    G: ArrayLike, H: ArrayLike, reg_lambda: float = 1.0, min_child_weight: float = 1.0
+) -> Call:
     return call(np.array(G, dtype=float), np.array(H, dtype=float), reg_lambda, min_child_weight)
 
 
@@ -56,8 +55,8 @@ def stepped(rng: Generator, missing_like: int | None = None) -> Call:
     g = rng.choice([-3, 3]) * side + rng.normal(1, 0.3, len(side))
     h = rng.integers(4, 9, len(g)) / 8
     bins = rng.permutation(np.column_stack([*columns, np.zeros_like(side)]), axis=1)
-    sums = reference.gradient_histograms(bins, g, h, np.arange(len(g)), max_bin)
-    return search(*sums, round(rng.uniform(1.2, 3), 2), 0.5)
+    G, H = reference.gradient_histograms(bins, g, h, np.arange(len(g)), max_bin)
+    return search(G, H, round(rng.uniform(1.2, 3), 2), 0.5)
 
 
 def light_ends(rng: Generator) -> Call:

@@ -88,7 +88,7 @@ EARLY_STOPPING = Exercise(
         ),
         Mistake(
             "every loss taken first",
-            "Each loss costs a round of training, and list(losses) pays for them all. Loop instead.",
+            "Each loss costs a round of training, and list(losses) pays for all. Loop instead.",
             {"in losses": "in list(losses)"},
         ),
     ],

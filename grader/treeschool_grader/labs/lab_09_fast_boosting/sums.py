@@ -92,7 +92,7 @@ GRADIENT_HISTOGRAMS = Exercise(
         ),
         Mistake(
             "one row a bin",
-            "`G[j, column] += g` keeps only one row of each bin. np.bincount or np.add.at adds all.",
+            "`G[j, column] += g` keeps only one row of each bin. np.bincount adds them all.",
             "G, H = np.zeros((2, bins.shape[1], max_bin + 1))\n"
             "for j, column in enumerate(bins[rows].T):\n"
             "    G[j, column] += g[rows]\n"
@@ -115,7 +115,8 @@ def family(
     return call(bins, g, h, left, right, *(np.array(part) for part in parent))
 
 
-def children(rng: Generator, n_left: int, n_right: int, blank: bool = False) -> Call:
+def children(rng: Generator, sizes: list[int], blank: bool = False) -> Call:
+    n_left, n_right = rng.permutation(sizes)
     max_bin, order = int(rng.integers(3, 7)), rng.permutation(24)
     return family(table(rng, max_bin + 1), order[:n_left], order[-n_right:], max_bin, blank)
 
@@ -126,7 +127,7 @@ SIBLING_HISTOGRAMS = Exercise(
         Check(
             "Both children, the left one first",
             [family(FOUR_ROWS, rows(2), rows(0, 3)), family(FOUR_ROWS, rows(3, 0, 2), rows(1))],
-            lambda rng: children(rng, *rng.permutation([6, 13])),
+            lambda rng: children(rng, [6, 13]),
             repeat=4,
         ),
         Check(
@@ -135,21 +136,21 @@ SIBLING_HISTOGRAMS = Exercise(
                 family(FOUR_ROWS, rows(2), rows(0, 3), blank=True),
                 family(FOUR_ROWS, rows(0, 3), rows(2), blank=True),
             ],
-            lambda rng: children(rng, *rng.permutation([9, 10]), blank=True),
+            lambda rng: children(rng, [9, 10], blank=True),
             repeat=4,
             advice="Here the larger child's g and h are set to 0, so it must come by subtraction.",
         ),
         Check(
             "Children of equal size",
             [family(FOUR_ROWS, rows(2), rows(1))],
-            lambda rng: children(rng, 8, 8),
+            lambda rng: children(rng, [8, 8]),
             repeat=2,
             edge=True,
         ),
         Check(
             "The parent's histograms are left as they were",
             [family(FOUR_ROWS, rows(2), rows(0, 3)), family(FOUR_ROWS, rows(0, 3), rows(2))],
-            lambda rng: children(rng, *rng.permutation([6, 13])),
+            lambda rng: children(rng, [6, 13]),
             repeat=2,
             edge=True,
             probe=parent_afterwards,
