@@ -124,7 +124,7 @@ BEST_EXACT_SPLIT = Exercise(
         ),
         Check(
             "A child of exactly min_child_weight is allowed",
-            [by_hand([1, 2, 3, 4], [3, 2, 1, -6], 2)],
+            [by_hand([3, 1, 4, 2], [1, 3, -6, 2], 2)],
             child_of_least_weight,
             repeat=4,
             edge=True,
@@ -142,7 +142,7 @@ BEST_EXACT_SPLIT = Exercise(
         ),
         Check(
             "The best gain is negative",
-            [by_hand([1, 2], [2, 2], 0)],
+            [by_hand([1, 2], [2, 2], 0), by_hand([3, 1, 2], [2, 3, 4], 0)],
             every_split_loses,
             repeat=4,
             edge=True,

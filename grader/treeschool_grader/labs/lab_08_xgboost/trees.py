@@ -126,13 +126,14 @@ def by_hand(X: np.ndarray, g: list[float], depth: int, least: float = 1.0) -> Ca
 
 
 def rows_to_grow_on(rng: Generator, gaps: float) -> Call:
+    """Rows whose tree is full at depth 2, so that stopping early is left to the edge checks."""
     while True:
-        n, depth = int(rng.integers(30, 45)), int(rng.integers(2, 4))
+        n = int(rng.integers(30, 45))
         X, g = cases.table(rng, n, gaps)
         h, reg_lambda, least = cases.hessians(rng, n), cases.penalty(rng), rng.integers(12, 25) / 8
-        case = call(X, g, h, round(rng.uniform(0.1, 0.8), 2), depth, reg_lambda, float(least))
+        case = call(X, g, h, round(rng.uniform(0.1, 0.8), 2), 2, reg_lambda, float(least))
         tree = reference.grow_boosted_tree(*case.args)
-        if tree.depth == depth and cases.is_the_only_right_tree(tree, X, g, h, reg_lambda, least):
+        if tree.n_leaves == 4 and cases.is_the_only_right_tree(tree, X, g, h, reg_lambda, least):
             return case
 
 
@@ -156,6 +157,7 @@ GROW_BOOSTED_TREE = Exercise(
                 by_hand(column(1, 3), [4, -2], 1),
                 by_hand(np.array([[1.0, 1], [2, 2], [1, 3]]), [5, 0, -6], 1),
                 by_hand(column(1, 2, 3), [5, 0, -6], 2),
+                by_hand(column(1, 2, 3, 4), [40, -20, 8, -2], 3),
                 by_hand(column(1, 2, 3, 4), [6, -1, -2, -3], 1, least=2),
             ],
             lambda rng: rows_to_grow_on(rng, gaps=0),
