@@ -135,7 +135,7 @@ def _numbers(column: pd.Series, decimal_mark: str) -> pd.Series:
 
 
 def _decimal_mark(cells: pd.DataFrame) -> str:
-    """The mark by which more cells are numbers. Where all could be either, as 1,234 can, a point."""
+    """The mark by which more cells are numbers, or a point where all are in doubt, like 1,234."""
     sample = pd.Series(cells.head(1000).to_numpy().ravel(), dtype=object)
     return max(".,", key=lambda mark: _numbers(sample, mark).count())
 
@@ -177,7 +177,7 @@ def _targets(
             strays = column[_numbers(column, decimal_mark).isna()]
             raise TableError(
                 f"{column.name!r} holds text, such as {_first(strays)}, with {labels.nunique()} "
-                f"different values. A target is a number, or one of {MAX_CATEGORIES} classes at most."
+                f"different values. A target is a number, or has {MAX_CATEGORIES} classes at most."
             )
     else:
         labels = numbers.dropna()

@@ -59,8 +59,8 @@ FIT_PREDICT = Exercise(
         ),
         Mistake(
             "trees added up",
-            "The predictions are far too high. A forest averages its trees, and a booster fits each "
-            "to the residuals: did you add up trees that were fitted to the targets?",
+            "The predictions are far too high. A forest averages its trees, and a booster fits "
+            "each to the residuals: did you add up trees that were fitted to the targets?",
             {"y_train - fitted": "y_train"},
         ),
         Mistake(

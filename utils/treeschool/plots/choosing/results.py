@@ -73,7 +73,9 @@ def _bars(ax: Axes, series: Mapping[str, Scores], form: str, **style: Any) -> No
     names, height = list(next(iter(series.values()))), 0.75 / len(series)
     for index, (label, scores) in enumerate(series.items()):
         places = np.arange(len(names)) + (index - (len(series) - 1) / 2) * height
-        drawn = ax.barh(places, [scores[name] for name in names], height, label=label, **style)
+        # Rounded, so that a zero with noise on it has its label on the right.
+        widths = [round(scores[name], 9) for name in names]
+        drawn = ax.barh(places, widths, height, label=label, **style)
         ax.bar_label(drawn, fmt=form.format, padding=3)
     ax.set_yticks(range(len(names)), names)
     ax.set_ylim(len(names) - 0.5, -0.5)

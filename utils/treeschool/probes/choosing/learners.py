@@ -71,7 +71,7 @@ def with_settings(function: Answer, grid: Any, X: Any, y: Any, folds: Any, error
 
 
 def with_ties(function: Answer, grid: Any, X: Any, y: Any, folds: Any) -> dict[str, Any]:
-    """Called with rmse, and a learner that predicts the mean target + shift and ignores `unused`."""
+    """Called with rmse, and a learner that ignores `unused` and predicts the mean + shift."""
     results = function(_adjusted_mean, grid, X, y, folds, _rmse)
     return {
         "errors": [error for _, error in results],
