@@ -35,7 +35,9 @@ def best_guess(weights: np.ndarray) -> None:
 
 
 def three_questions(table: Any, features: Sequence[str], target: str) -> None:
-    fig, axes = figure(1, 3, size=(9.4, 3.5), title="Which question sorts the weights?", sharey=True)
+    fig, axes = figure(
+        1, 3, size=(9.4, 3.5), title="Which question sorts the weights?", sharey=True
+    )
     for ax, feature in zip(axes, features, strict=True):
         for place, (answer, colour) in enumerate([(1, BLUE), (0, ORANGE)]):
             side = table.loc[table[feature] == answer, target].to_numpy()

@@ -26,7 +26,7 @@ def bad_folds(got: dict[str, list[Any]], n_rows: int, k: int, **_: Any) -> str |
 def badly_shuffled_folds(got: dict[str, list[Any]], n_rows: int, k: int, **_: Any) -> str | None:
     """Rule for `many_times`: the folds are right, and rng decides which rows share one.
 
-    Six rows make three folds in 15 ways, so ten right results are all alike once in 15 ** 9.
+    Twelve rows make three folds in 5,775 ways, so four right results are alike once in 10¹¹.
     """
     if complaint := bad_folds(got, n_rows, k):
         return complaint

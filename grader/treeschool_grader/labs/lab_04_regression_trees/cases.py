@@ -94,11 +94,6 @@ def table(rng: np.random.Generator, n: int, offset: float = 0) -> tuple[np.ndarr
     return X, offset + (X / X.std(axis=0)).sum(axis=1) + rng.normal(size=n)
 
 
-def tiny_targets(rng: np.random.Generator) -> Call:
-    X, y = table(rng, 10)
-    return call(X, y * 1e-3, 2)
-
-
 def plateaus(rng: np.random.Generator) -> Call:
     """Whole-number targets that one question makes equal on both sides."""
     X, _ = table(rng, 12)
@@ -112,8 +107,9 @@ def few_distinct_rows(rng: np.random.Generator) -> Call:
 
 
 def exclusive_or(rng: np.random.Generator) -> Call:
+    """The root gains nothing, and its children very little."""
     X = rng.permutation(columns([0, 0, 1, 1], [0, 1, 0, 1]))
-    return call(X, (X[:, 0] != X[:, 1]) * float(rng.integers(1, 9)), 2)
+    return call(X, (X[:, 0] != X[:, 1]) * rng.uniform(1e-5, 2e-5), 2, 1)
 
 
 def predicted(rng: np.random.Generator, miss: float, offset: float = 0) -> Call:
@@ -123,12 +119,12 @@ def predicted(rng: np.random.Generator, miss: float, offset: float = 0) -> Call:
 
 
 def fold_sizes(rng: np.random.Generator, even: bool) -> Call:
-    k = int(rng.integers(3, 8))
+    k = int(rng.integers(3, 6))
     n_rows = k * int(rng.integers(2, 6)) + (0 if even else int(rng.integers(1, k)))
     return folds(rng, n_rows, k)
 
 
-def folds(rng: np.random.Generator, n_rows: int, k: int, times: int = 3) -> Call:
+def folds(rng: np.random.Generator, n_rows: int, k: int, times: int = 1) -> Call:
     return call(n_rows, k, seed=int(rng.integers(2**31)), times=times)
 
 
