@@ -85,7 +85,7 @@ CANDIDATE_THRESHOLDS = Exercise(
         Check(
             "Distinct values, in any order",
             [call(np.array([1.0, 2.0, 6.0])), call(np.array([6.0, -1.0, 2.0]))],
-            lambda rng: call(tables.distinct_values(rng, rng.integers(3, 15))),
+            lambda rng: call(tables.distinct_values(rng, int(rng.integers(3, 15)))),
             repeat=4,
         ),
         Check(

@@ -21,7 +21,7 @@ def node(y: Any = (0, 1, 1), **changes: Any) -> Call:
 
 def random_node(rng: Generator, rule: str) -> Call:
     """A node just under, on or just over the limit of one rule, and clear of the others."""
-    y = tables.mixed_labels(rng, rng.integers(5, 12))
+    y = tables.mixed_labels(rng, int(rng.integers(5, 12)))
     depth, gain, step = int(rng.integers(2, 9)), int(rng.integers(2, 15)) / 16, rng.integers(-1, 2)
     near_the_limit = {
         "pure": {"y": np.where(np.arange(len(y)) < abs(step), 1 - y[0], y[0])},

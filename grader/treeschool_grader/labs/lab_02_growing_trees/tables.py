@@ -32,7 +32,7 @@ def table(rng: Generator, n_rows: int) -> tuple[np.ndarray, np.ndarray]:
 
 def uninformative(rng: Generator) -> tuple[np.ndarray, np.ndarray]:
     """A column in which every value comes once with each label, so that no split gains."""
-    n_values = rng.integers(2, 6)
+    n_values = int(rng.integers(2, 6))
     order = rng.permutation(2 * n_values)
     return np.repeat(distinct_values(rng, n_values), 2)[order], np.tile([0, 1], n_values)[order]
 

@@ -14,13 +14,13 @@ IMPURITY_CHECKS = [
     Check(
         "Two classes",
         [call(np.array([0, 1])), call(np.array([1, 0, 0, 0]))],
-        lambda rng: call(tables.labels(rng, rng.integers(5, 30), 2)),
+        lambda rng: call(tables.labels(rng, int(rng.integers(5, 30)), 2)),
         repeat=4,
     ),
     Check(
         "Three classes or more",
         [call(np.array([0, 1, 0, 2])), call(np.array([3, 1, 0, 2]))],
-        lambda rng: call(tables.labels(rng, rng.integers(10, 30), rng.integers(3, 8))),
+        lambda rng: call(tables.labels(rng, int(rng.integers(10, 30)), int(rng.integers(3, 8)))),
         repeat=4,
     ),
     Check(
@@ -74,8 +74,8 @@ CLASS_ENTROPY = Exercise(
 
 def column_and_labels(rng: Generator, pool: np.ndarray) -> Call:
     # A prime number of rows cannot fall into branches of equal size.
-    x = tables.categories(rng, 23, rng.integers(2, 6), pool)
-    return call(x, tables.labels(rng, 23, rng.integers(2, 5)))
+    x = tables.categories(rng, 23, int(rng.integers(2, 6)), pool)
+    return call(x, tables.labels(rng, 23, int(rng.integers(2, 5))))
 
 
 COLUMN_CHECKS = [
