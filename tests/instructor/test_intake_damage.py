@@ -73,7 +73,7 @@ def test_a_students_zip_is_read_or_refused_and_disturbs_nobody(files, changes):
         own = damaged(zipped(files), changes)
         take_zip(course, {"ada_1001_501_a.zip": own, "bo_1002_502_a.ipynb": BO})
         ada = handed_in(course)["1001"]
-        assert ada.path.read_bytes() in (ADA, b"") if ada.path else ada.refusal
+        assert ada.path.read_bytes() in (ADA, *files.values()) if ada.path else ada.refusal
         assert contents(course)["1002"] == BO
         assert own in originals(course)
         assert files_outside(course) == before | {course.root.parent / "download.zip"}

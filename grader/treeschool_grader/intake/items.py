@@ -110,14 +110,14 @@ def open_zip(item: Item) -> zipfile.ZipFile:
 def zip_items(archive: zipfile.ZipFile) -> list[Item]:
     items = []
     for member in archive.infolist():
-        name = printable(_member_name(member)).replace("\\", "/")
-        parts = tuple(part for part in name.split("/") if part not in ("", "."))
+        name = _member_name(member).replace("\\", "/")
+        parts = tuple(printable(part) for part in name.split("/") if part not in ("", "."))
         if not parts or name.endswith("/"):
             continue
         if ".." in parts or re.match(r"/|[A-Za-z]:/", name):
-            fault = f"The zip would unpack {name} outside its folder."
+            fault = f"The zip would unpack {printable(name)} outside its folder."
             items.append(Item(parts, 0, bytes, fault=fault, escapes=True))
-        elif not any(map(is_litter, parts)):
+        elif not any(map(is_litter, name.split("/"))):
             load = partial(_read_member, archive, member)
             items.append(Item(parts, member.file_size, load, fault=_member_fault(member, parts)))
     return items

@@ -130,7 +130,7 @@ class Sorter:
                     self.parcels.append(Parcel(Claim(None, stem), source, files))
             else:
                 cause = "not a notebook, and its name does not say whose it is."
-                self.unplaced += [(f"{item.name}: {cause}", item) for item in files]
+                self.unplaced += [(f"{item.name}: {item.fault or cause}", item) for item in files]
         for name, files in folders.items():
             inside = _below(files)
             if self._is_class(inside, alone=len(folders) == 1 and not loose_work):
