@@ -7,6 +7,7 @@ tickets that an answer passes on shows where each came from, whatever the order 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -50,7 +51,7 @@ class _Ledger:
         """`tickets` in its own shape, each replaced by its origin and anything else by None."""
         if isinstance(tickets, list | tuple) or np.ndim(tickets):
             return [self.trace(ticket) for ticket in tickets]
-        return self._origins.get(tickets) if isinstance(tickets, int | float | np.number) else None
+        return self._origins.get(float(tickets)) if isinstance(tickets, Real) else None
 
 
 def _numbered(start: int, stop: int) -> np.ndarray:
