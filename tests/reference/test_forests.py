@@ -105,24 +105,25 @@ def test_neighbouring_floats_are_parted():
 
 
 @pytest.mark.parametrize(
-    "name",
+    ("name", "n_trees"),
     [
-        "tumours",
-        "diabetes",
-        pytest.param("digits", marks=pytest.mark.slow),
-        pytest.param("diamonds", marks=pytest.mark.slow),
+        ("tumours", 25),
+        ("diabetes", 7),
+        pytest.param("diabetes", 25, marks=pytest.mark.slow),
+        pytest.param("digits", 25, marks=pytest.mark.slow),
+        pytest.param("diamonds", 25, marks=pytest.mark.slow),
     ],
 )
-def test_the_forest_scores_within_noise_of_scikit_learns(name):
+def test_the_forest_scores_within_noise_of_scikit_learns(name, n_trees):
     load, task = TABLES[name]
     X, y = load()
     gaps, gains = [], []
     for seed in range(10):
         training, _, test = data.split_rows(len(y), validation=0, test=0.5, seed=seed)
         rng = np.random.default_rng(seed)
-        forest, _ = forests.fit_forest(X[training], y[training], task, 25, rng)
+        forest, _ = forests.fit_forest(X[training], y[training], task, n_trees, rng)
         ours = forests.score(y[test], forests.predict_forest(forest, X[test], task), task)
-        library = LIBRARY_FOREST[task](25, max_features="sqrt", random_state=seed)
+        library = LIBRARY_FOREST[task](n_trees, max_features="sqrt", random_state=seed)
         gaps.append(ours - library.fit(X[training], y[training]).score(X[test], y[test]))
         gains.append(ours - forests.score(y[test], predict(forest.trees[0], X[test]), task))
     noise = 3 * np.std(gaps, ddof=1) / math.sqrt(len(gaps))
