@@ -81,20 +81,24 @@ def test_negative_gradients_match_the_slope_of_the_loss(loss, formula):
     np.testing.assert_allclose(boosting.negative_gradient(y, scores, loss), -slope, atol=1e-8)
 
 
-# In a small node two features can part the rows alike, so the deeper trees get one feature.
-@pytest.mark.parametrize(("n_features", "depth"), [(3, 2), (1, 4)])
+# In a small node two features can part the training rows alike, and scikit-learn then picks one
+# at random. So deep trees with several features are compared on the training rows.
+@pytest.mark.parametrize(
+    ("n_features", "depth", "rows"), [(3, 1, "unseen"), (1, 4, "unseen"), (3, 3, "training")]
+)
 @pytest.mark.parametrize("loss", ["squared", "logistic"])
-def test_gradient_boosting_matches_scikit_learn(loss, n_features, depth):
+def test_gradient_boosting_matches_scikit_learn(loss, n_features, depth, rows):
     X, y, unseen = tie_free_rows(4, n_features)
+    asked = unseen if rows == "unseen" else X
     settings = {"n_estimators": 25, "learning_rate": 0.2, "max_depth": depth, "random_state": 0}
     if loss == "squared":
-        theirs = GradientBoostingRegressor(**settings).fit(X, y).staged_predict(unseen)
+        theirs = GradientBoostingRegressor(**settings).fit(X, y).staged_predict(asked)
     else:
         y = (y > 0).astype(int)
-        theirs = GradientBoostingClassifier(**settings).fit(X, y).staged_decision_function(unseen)
+        theirs = GradientBoostingClassifier(**settings).fit(X, y).staged_decision_function(asked)
     model = boosting.fit_gradient_boosting(X, y, loss, 25, 0.2, depth)
     expected = [stage.ravel() for stage in theirs]
-    np.testing.assert_allclose(boosting.staged_predictions(model, unseen), expected, atol=1e-9)
+    np.testing.assert_allclose(boosting.staged_predictions(model, asked), expected, atol=1e-9)
 
 
 def test_bad_input_is_named():

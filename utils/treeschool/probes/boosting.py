@@ -1,12 +1,18 @@
-"""Lab 7's rules for rows drawn by weight. Both take what `many_times` observed."""
+"""Lab 7's probe for alphas, and its rules for the draws that `many_times` observed."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from treeschool.probes.randomness import ignores_generator, not_row_numbers, off_their_chances
+
+
+def alphas_only(function: Callable[..., Any], X: np.ndarray, y: np.ndarray, n_rounds: int) -> Any:
+    """Called as usual, but only the model's weights are compared, since its stumps tie."""
+    return function(X, y, n_rounds).weights
 
 
 def badly_weighted(
