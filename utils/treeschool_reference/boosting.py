@@ -127,11 +127,10 @@ def fit_gradient_boosting(
 
 
 def _take_newton_steps(node: Node, X: np.ndarray, curvatures: np.ndarray) -> None:
-    """Divide each leaf by its rows' mean curvature. Inner nodes are left with no value."""
+    """Divide each node's value by its rows' mean curvature."""
+    node.value /= max(float(curvatures.mean()), LEAST_CURVATURE)
     if node.is_leaf:
-        node.value /= max(float(curvatures.mean()), LEAST_CURVATURE)
         return
-    node.value = None
     left = X[:, node.feature] <= node.threshold
     for child, side in zip(node.children, (left, ~left), strict=True):
         _take_newton_steps(child, X[side], curvatures[side])

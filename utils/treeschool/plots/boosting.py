@@ -73,7 +73,7 @@ def ruler(weights: np.ndarray, points: Sequence[float]) -> None:
 
 def attention(X: np.ndarray, y: np.ndarray, stages: np.ndarray, rounds: Sequence[int]) -> None:
     """AdaBoost's weights, recovered from its scores."""
-    fig, axes = figure(1, len(rounds), size=(10, 3.8), title="A row's area is its weight")
+    fig, axes = figure(1, len(rounds), size=(10, 3.8), title="Heavier rows are drawn larger")
     for ax, done in zip(axes, rounds, strict=True):
         weights = np.exp(-y * stages[done - 1] / 2) if done else np.ones(len(y))
         scatter_classes(ax, X, y > 0, SIGNS, size=3 + 22 * weights / weights.mean())

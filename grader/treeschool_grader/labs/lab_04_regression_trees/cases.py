@@ -14,6 +14,9 @@ from treeschool_reference import regression as reference
 LARGE = 1e8
 # Wide enough for an SSE of 0 that was found by subtracting running sums.
 CLOSE = Equal(atol=1e-6)
+LARGE_TARGETS = "Large targets with a small spread"
+SUBTRACT_FIRST = "Subtract the mean before you square: huge squares round small differences away."
+X4, Y4 = np.array([1.0, 2, 3, 4]), np.array([2.0, 4, 10, 16])
 
 
 def numbers(*values: float) -> np.ndarray:

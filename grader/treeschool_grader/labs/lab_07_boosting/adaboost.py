@@ -18,6 +18,7 @@ from treeschool_grader.labs.lab_07_boosting.rules import is_a_best_stump, is_ada
 from treeschool_reference import boosting as reference
 
 FIVE_X, FIVE_Y = counting(5), signs("++-+-")
+KEEP = "model.trees.append(stump)"
 GINI = "2 * plus * minus / (plus + minus)"
 
 
@@ -74,7 +75,7 @@ FIT_WEIGHTED_STUMP = Exercise(
             repeat=1,
             edge=True,
             rule=is_a_best_stump,
-            advice="Where there is a threshold, the stump asks a question, however little it gains.",
+            advice="Where there is a threshold, the stump splits, however little that gains.",
         ),
         Check(
             "No feature has two values",
@@ -146,7 +147,7 @@ FIT_ADABOOST = Exercise(
             lambda rng: call(*inseparable(rng, 7), int(rng.integers(3, 6))),
             repeat=3,
             rule=is_adaboost,
-            advice="A round's alpha and new weights come from that round's stump and weights alone.",
+            advice="Alpha and the new weights come from this round's stump and weights alone.",
         ),
         Check(
             "One round",
@@ -200,7 +201,7 @@ FIT_ADABOOST = Exercise(
             "the perfect stump dropped",
             "The loop stops before it has kept the perfect stump. Keep it first.",
             {
-                "model.trees.append(stump)": "if not wrong.any(): break\n        model.trees += [stump]"
+                KEEP: f"if not wrong.any(): break\n        {KEEP}",
             },
         ),
     ],
