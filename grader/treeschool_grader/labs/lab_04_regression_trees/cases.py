@@ -61,7 +61,7 @@ def unequal_sides(rng: np.random.Generator, offset: float = 0) -> Call:
 
 
 def one_side(rng: np.random.Generator) -> Call:
-    return parted(rng, *rng.permutation([0, rng.integers(1, 9)]))
+    return parted(rng, *rng.permutation([0, int(rng.integers(1, 9))]))
 
 
 def between_values(rng: np.random.Generator, offset: float = 0) -> Call:
@@ -101,7 +101,8 @@ def plateaus(rng: np.random.Generator) -> Call:
     """Whole-number targets that one question makes equal on both sides."""
     X, _ = table(rng, 12)
     x = X[:, rng.integers(3)]
-    return call(X, np.where(x <= np.median(x), *rng.choice(20, 2, replace=False)).astype(float), 4)
+    left, right = rng.choice(20, 2, replace=False).astype(float)
+    return call(X, np.where(x <= np.median(x), left, right), 4)
 
 
 def few_distinct_rows(rng: np.random.Generator) -> Call:
