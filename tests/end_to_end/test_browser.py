@@ -20,11 +20,11 @@ def page():
     browser = shutil.which("chromium") or shutil.which("google-chrome")
     assert browser, "These tests need Chromium on the PATH."
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=browser)
+        # Formgrader would fetch MathJax.
+        offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        chromium = playwright.chromium.launch(executable_path=browser, args=[offline])
         page = chromium.new_page(viewport={"width": 1200, "height": 1000})
         page.set_default_timeout(90_000)
-        # Formgrader would fetch MathJax.
-        page.route(lambda url: "//127.0.0.1:" not in url, lambda route: route.abort())
         yield page
         chromium.close()
 
@@ -81,7 +81,11 @@ def test_an_instructor_marks_in_formgrader(new_course, page, tmp_path):
             return book.marks(FIRST)["ada"]
 
     with serving([sys.executable, "-m", "jupyterlab"], new_course.root) as address:
-        page.goto(f"{address}/formgrader/gradebook/{FIRST}/{FIRST}?token=made-up")
+        page.goto(f"{address}/lab?token=made-up")
+        page.get_by_text("Nbgrader", exact=True).click()
+        page.locator(".lm-Menu").get_by_text("Formgrader", exact=True).click()
+        expect(page.frame_locator("iframe").get_by_text("Manual Grading")).to_be_visible()
+        page.goto(f"{address}/formgrader/gradebook/{FIRST}/{FIRST}")
         page.get_by_text("Submission #1").click()
         expect(page.locator("#hidden_compute_entropy")).to_have_attribute("placeholder", "2.5")
         expect(page.locator(".output_html", has_text="✗ split_dataset")).to_contain_text("Hint:")
