@@ -170,7 +170,10 @@ DRAW_BY_WEIGHT = Exercise(
         ),
         Check(
             "Independent draws from rng",
-            [call(numbers(0.5, 0.5), 2, seed=2, times=60)],
+            [
+                call(numbers(0.5, 0.5), 2, seed=2, times=60),
+                call(numbers(0.9, 0.1), 40, seed=5, times=4),
+            ],
             lambda rng: call(np.r_[0.5, uneven_weights(rng, 5, 0.5)], 40, seed=seed(rng), times=4),
             repeat=1,
             probe=many_times,
