@@ -28,7 +28,7 @@ from treeschool_grader.source import Source
 from treeschool_grader.suite import Suite, declaration
 
 _LIBRARIES = re.compile(r"(?:import|from) (sklearn|xgboost|lightgbm|catboost)\b")
-_CODE_KEPT = 20_000
+_TEXT_KEPT = 20_000
 
 
 @dataclass
@@ -84,6 +84,9 @@ class Judge:
             result.written, result.written_marker = written_answer(
                 document.cells, work.lesson.digests
             )
+            if result.written and len(result.written) > _TEXT_KEPT:
+                result.written = result.written[:_TEXT_KEPT]
+                result.notes.append(f"The written answer is shown up to {_TEXT_KEPT:,} characters")
             if not result.written_marker:
                 result.notes.append('The written answer\'s marker, "Your answer:", was not found')
         return result
@@ -179,7 +182,7 @@ class Judge:
             carried_forward=best.with_model and best.share > 0,
             hidden_example=best.hidden_example,
             behaviour=best.behaviour,
-            code=code[:_CODE_KEPT],
+            code=code[:_TEXT_KEPT],
         )
 
 

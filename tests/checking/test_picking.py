@@ -22,6 +22,8 @@ def work_of(cells):
         ["def mine(y):\n    return 7", "compute_entropy = mine"],
         [ANSWER + "K", "K = 1", "K = K + 6"],
         ["K = 3\nK += 4", ANSWER + "K"],
+        ["K = -9993\n" + "K += 1\n" * 10_000, ANSWER + "K"],
+        ["é = 'é'; K = 7; A = 1 / 0", ANSWER + "K"],
         ["A, K = 1, 7", ANSWER + "K"],
         ["T = {}\nfor n in range(8):\n    T[n] = n", ANSWER + "T[7]"],
         ["T = []\nT.append(7)", ANSWER + "T[0]"],

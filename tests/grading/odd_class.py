@@ -213,6 +213,7 @@ def odd_class(course):
             MARKUP,
         ),
         "too-large": Kind(RIGHT + b" " * 51 * 2**20, None, "limit of 50 MB"),
+        "too-long": Kind(with_cells("x = 1\n" * 20_000), None, "limit of 20,000 lines"),
         "too-deep": Kind(b"[" * 100_000 + b"]" * 100_000, None, "limit of 100 levels"),
         "zip-too-large": Kind({"w.zip": zipped({lab: bytes(201 * 2**20)})}, None, "200 MB"),
         "zip-escapes": Kind({"w.zip": zipped({f"../../{lab}": RIGHT})}, None, "outside"),

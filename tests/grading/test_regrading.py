@@ -64,6 +64,12 @@ def test_changed_tests_are_announced_and_keep_marks_given_by_hand(course):
     assert "Only the base." in course.feedback("bo", FIRST).read_text(encoding="utf-8")
 
 
+def test_changed_tests_regrade_everyone_though_only_one_is_named(course, tmp_path):
+    (course.private / "secret").write_text("another")
+    hand_in(tmp_path, {"cy.ipynb": sitting().notebook()})
+    assert run.grade(course, FIRST, [tmp_path / "cy.ipynb"]).n_judged == 3
+
+
 def test_a_mark_on_a_rewritten_answer_is_kept_and_flagged_until_resolved(course):
     mark_by_hand(course, "ada", FIRST, "written", 1.5)
     submit(course, ada=sitting().notebook(NATS, written="B."))

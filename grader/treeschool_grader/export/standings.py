@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from typing import Literal
 from treeschool_grader.course import Course
 from treeschool_grader.deadlines import lateness
 from treeschool_grader.gradebook import Gradebook, Marks
+from treeschool_grader.grading.versions import submission_version
 from treeschool_grader.intake import Submission, submissions_of
 from treeschool_grader.intake.people import People
 from treeschool_grader.results import Result
@@ -85,10 +85,7 @@ def _standing(
 
 def _is_replaced(submission: Submission, result: Result) -> bool:
     """Whether the student has handed in something else since this result."""
-    if submission.path is None:
-        return result.status == "graded"
-    digest = hashlib.sha256(submission.path.read_bytes()).hexdigest()
-    return not digest.startswith(result.graded.get("submission", ""))
+    return result.graded.get("submission") != submission_version(submission.content())
 
 
 def _has_automatic_points(marks: Marks) -> bool:

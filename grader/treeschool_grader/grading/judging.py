@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from dataclasses import asdict, replace
 from typing import Any
 
-from treeschool.checking.document import Unreadable, require_size
 from treeschool_grader.course import Course
 from treeschool_grader.errors import GraderError, UsageError
-from treeschool_grader.grading.versions import code_version, digest_of, tests_version
+from treeschool_grader.grading.versions import (
+    code_version,
+    digest_of,
+    submission_version,
+    tests_version,
+)
 from treeschool_grader.grading.work import Brief, OtherVersion, grade_one
 from treeschool_grader.grading.workers import cluster_workers, local_workers, processors
 from treeschool_grader.intake import Submission
@@ -44,7 +47,7 @@ class Judging:
 
     def is_current(self, submission: Submission, stored: Result | None) -> bool:
         try:
-            return stored is not None and stored.graded == self._stamp(self._read(submission))
+            return stored is not None and stored.graded == self._stamp(submission.content())
         except OSError:
             return False
 
@@ -84,28 +87,18 @@ class Judging:
     ) -> Iterator[tuple[tuple[Submission, dict[str, str]], tuple[Any, ...]]]:
         for submission in submissions:
             try:
-                content = self._read(submission)
+                content = submission.content()
             except OSError as error:
                 self.faults[submission.student] = str(error)
                 continue
             stamp = self._stamp(content)
-            if isinstance(content, Unreadable):
+            if isinstance(content, str):
                 total = self._source.total_points
-                result = Result("unreadable", total, notes=[str(content)], graded=stamp)
+                result = Result("unreadable", total, notes=[content], graded=stamp)
                 refused.append((submission, result))
             else:
                 script = submission.path is not None and submission.path.suffix == ".py"
                 yield (submission, stamp), (self._brief, content, script)
 
-    def _read(self, submission: Submission) -> bytes | Unreadable:
-        if submission.path is None:
-            return Unreadable(submission.refusal)
-        try:
-            require_size(submission.path.stat().st_size, self._limits.notebook_mb)
-        except Unreadable as refusal:
-            return refusal
-        return submission.path.read_bytes()
-
-    def _stamp(self, content: bytes | Unreadable) -> dict[str, str]:
-        data = content if isinstance(content, bytes) else ascii(content).encode()
-        return {"submission": hashlib.sha256(data).hexdigest()[:16], **self.versions}
+    def _stamp(self, content: bytes | str) -> dict[str, str]:
+        return {"submission": submission_version(content), **self.versions}

@@ -51,15 +51,15 @@ def grade(
             raise UsageError(
                 f"Nothing has been handed in for {lab}. Name a notebook, folder or zip."
             )
-        named = set(intake.students) if paths else {each.student for each in everyone}
-        chosen = [each for each in everyone if each.student in named]
         stored = {each.student: Result.read(course.result(each.student, lab)) for each in everyone}
         judging = Judging(course, source, settings.limits)
-        stale = [
-            each for each in chosen if force or not judging.is_current(each, stored[each.student])
-        ]
-        if any(_had_other_tests(stored[each.student], judging) for each in stale):
+        named = set(intake.students if paths else stored)
+        # A class is judged by one set of tests, whoever was named.
+        if by_old_tests := {s for s, result in stored.items() if _had_other_tests(result, judging)}:
+            named |= by_old_tests
             run.warnings.append(f"The tests of {lab} have changed, so it was graded again.")
+        chosen = [each for each in everyone if each.student in named]
+        stale = [s for s in chosen if force or not judging.is_current(s, stored[s.student])]
 
         results = {student: result for student, result in stored.items() if result}
         replaced: dict[str, Result | None] = {}

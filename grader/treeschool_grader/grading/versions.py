@@ -17,6 +17,12 @@ def digest_of(parts: Iterable[object]) -> str:
     return hashlib.sha256(repr(list(parts)).encode()).hexdigest()[:16]
 
 
+def submission_version(content: bytes | str) -> str:
+    """Of a file, or of the reason why there is none."""
+    data = content if isinstance(content, bytes) else ascii(content).encode()
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
 @cache
 def code_version(lab: str) -> str:
     """Of the installed code that decides this lab's points."""

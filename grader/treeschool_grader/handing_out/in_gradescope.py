@@ -7,7 +7,6 @@ import os
 from pathlib import Path
 from typing import Any
 
-from treeschool.checking.document import Unreadable, require_size
 from treeschool.checking.rendering import as_text
 from treeschool_grader.course import Course
 from treeschool_grader.files import write_whole
@@ -26,13 +25,9 @@ def graded(root: Path) -> Result:
     course = Course.at(root / "source" / "course")
     (lab,) = course.labs()
     limits, source = load_settings(course).limits, Source.of(course, lab)
-    choice = Chooser(course, lab, limits).choose(work_in(root / "submission"))
-    try:
-        if choice.item is None:
-            raise Unreadable(choice.refusal)
-        require_size(choice.item.size, limits.notebook_mb)
-    except Unreadable as refusal:
-        return Result("unreadable", source.total_points, notes=[str(refusal)])
+    choice = Chooser(course, lab, limits).to_grade(work_in(root / "submission"))
+    if choice.item is None:
+        return Result("unreadable", source.total_points, notes=[str(choice.refusal)])
     sandbox = Sandbox(limits.memory_mb, [root / "source"], _NOBODY if os.geteuid() == 0 else None)
     if sandbox.warning:
         print(sandbox.warning, "It runs as the user nobody.")

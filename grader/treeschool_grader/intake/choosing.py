@@ -37,6 +37,14 @@ class Chooser:
             ANSWER_ID.findall(solution.read_bytes() if solution.exists() else b"")
         )
 
+    def to_grade(self, items: Sequence[Item]) -> Choice:
+        """The choice, unless it is too large to read."""
+        choice, largest = self.choose(items), self.limits.notebook_mb
+        if choice.item and choice.item.size > largest * MEGABYTE:
+            cause = f"The notebook is larger than the limit of {largest:g} MB (notebook_mb)."
+            return Choice(None, refusal=cause)
+        return choice
+
     def choose(self, items: Sequence[Item]) -> Choice:
         """Of equally likely files, the later in `items` is taken."""
         with ExitStack() as zips:

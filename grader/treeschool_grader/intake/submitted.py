@@ -8,11 +8,11 @@ from pathlib import Path
 
 from treeschool_grader.course import Course
 from treeschool_grader.files import write_whole
-from treeschool_grader.intake.choosing import Choice, Chooser
+from treeschool_grader.intake.choosing import Chooser
 from treeschool_grader.intake.originals import Attempts, read_record, work_in
 from treeschool_grader.intake.people import People
 from treeschool_grader.intake.timestamps import TIMESTAMP, read_timestamp
-from treeschool_grader.settings import MEGABYTE, Settings
+from treeschool_grader.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,10 @@ class Submission:
     refusal: str | None = None
     said_on_time: bool = False
 
+    def content(self) -> bytes | str:
+        """The file's bytes, or the refusal."""
+        return self.path.read_bytes() if self.path else str(self.refusal)
+
 
 def students_with_work(course: Course, lab: str) -> list[str]:
     folders = course.root.glob(f"submitted/*/{lab}/")
@@ -39,7 +43,7 @@ def students_with_work(course: Course, lab: str) -> list[str]:
 
 def submissions_of(course: Course, lab: str, settings: Settings) -> list[Submission]:
     people, chooser = People(course), Chooser(course, lab, settings.limits)
-    roster, largest = set(people.roster(lab)), settings.limits.notebook_mb
+    roster = set(people.roster(lab))
     submissions = []
     for student in students_with_work(course, lab):
         folder = course.submitted(student, lab)
@@ -49,10 +53,7 @@ def submissions_of(course: Course, lab: str, settings: Settings) -> list[Submiss
             if attempts := Attempts(course, student, chooser):
                 attempts.settle()
                 record = read_record(folder)
-        choice = chooser.choose(work_in(folder))
-        if choice.item and choice.item.size > largest * MEGABYTE:
-            cause = f"The notebook is larger than the limit of {largest:g} MB (notebook_mb)."
-            choice = Choice(None, refusal=cause)
+        choice = chooser.to_grade(work_in(folder))
         path = choice.item.path if choice.item else None
         if choice.item and (path is None or path.suffix != choice.suffix):
             path = course.private / "unpacked" / student / lab / (lab + choice.suffix)

@@ -18,6 +18,8 @@ import numpy
 
 import treeschool
 
+assert sys.platform == "linux"
+
 _SYSTEM = [
     "/usr/lib",
     "/usr/lib64",

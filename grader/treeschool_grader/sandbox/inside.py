@@ -45,6 +45,8 @@ def main(options: dict[str, Any]) -> None:
 
 def _serve_by_forking(control: socket.socket, options: dict[str, Any]) -> None:
     """Fork for each channel sent. Jobs never pass through here, so no child sees another's."""
+    if sys.platform != "linux":
+        raise OSError("Only Linux has the fork server.")
     from treeschool_grader.sandbox.confinement import restrict_files, system_call_filter
 
     probes = pkgutil.walk_packages(treeschool.probes.__path__, "treeschool.probes.")

@@ -11,6 +11,7 @@ from typing import Any
 MAX_NESTING = 100
 MAX_CONTAINERS = 2_000_000
 MAX_CODE = 1_000_000
+MAX_LINES = 20_000
 GRADED = re.compile(r"^# *GRADED FUNCTION: *(\w+)", re.MULTILINE)
 WRITTEN = re.compile(r"^[#*_> \t]*your answer[*_ ]*:(?:\*\*|__)?", re.IGNORECASE | re.MULTILINE)
 
@@ -35,11 +36,6 @@ class Document:
     version: int | None = None
 
 
-def require_size(size: int, limit_mb: float) -> None:
-    if size > limit_mb * 2**20:
-        raise Unreadable(f"The file is over the limit of {limit_mb:g} MB.")
-
-
 def parse(content: bytes, *, script: bool = False) -> Document:
     start = content[:1024].lstrip(b"\xef\xbb\xbf \t\r\n").lower()
     if not start and not content.strip(b"\xef\xbb\xbf \t\r\n"):
@@ -48,8 +44,10 @@ def parse(content: bytes, *, script: bool = False) -> Document:
         if start.startswith(signature):
             raise Unreadable(f"The file is {kind}, not a notebook. Hand in the .ipynb file itself.")
     document = _script(content) if script and not start.startswith(b"{") else _notebook(content)
-    if sum(len(cell.source) for cell in document.cells if cell.kind == "code") > MAX_CODE:
-        raise Unreadable(f"The code is over the limit of {MAX_CODE:,} characters.")
+    code = "\n".join(cell.source for cell in document.cells if cell.kind == "code")
+    if len(code) > MAX_CODE or code.count("\n") + code.count(";") > MAX_LINES:
+        limit = f"{MAX_LINES:,} lines or {MAX_CODE:,} characters"
+        raise Unreadable(f"The code is over the limit of {limit}.")
     return document
 
 

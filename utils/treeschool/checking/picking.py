@@ -62,6 +62,8 @@ class Work:
         self.notes: list[str] = []
         self._statements: list[Statement] = []
         self._binders: dict[str, list[int]] = defaultdict(list)
+        # Binders that count only where there is no other: they do not parse, or are trials.
+        self._doubtful: dict[str, list[int]] = defaultdict(list)
         self._given = {name: part for part in lesson.given for name in part.names}
         sources = [cell.source for cell in cells if cell.kind == "code"]
         for source in rejoined([text for text in sources if digest(text) not in lesson.digests]):
@@ -75,7 +77,8 @@ class Work:
     def _add(self, statement: Statement) -> None:
         for name in statement.names:
             if name not in self.lesson.exercises or _can_answer(statement, name):
-                self._binders[name].append(len(self._statements))
+                doubtful = statement.kind == "broken" or self._is_trial(statement, name)
+                (self._doubtful if doubtful else self._binders)[name].append(len(self._statements))
         self._statements.append(statement)
 
     def _recover_retyped(self, name: str, cells: Sequence[Cell]) -> None:
@@ -92,7 +95,7 @@ class Work:
                 return
 
     def _note_rivals(self, name: str) -> None:
-        rivals = [self._statements[index] for index in self._binders.get(name, [])]
+        rivals = [self._statements[i] for i in sorted(self._binders[name] + self._doubtful[name])]
         if len({digest(statement.text) for statement in rivals}) > 1:
             times = "twice" if len(rivals) == 2 else f"{len(rivals)} times"
             which = "the last one" if self.answer(name) is rivals[-1] else "the last one that runs"
@@ -100,24 +103,18 @@ class Work:
 
     def answer(self, name: str) -> Statement | None:
         """The definition of an exercise that counts."""
-        chain = self._chain(name, len(self._statements))
-        return self._statements[chain[0]] if chain else None
+        index = self._binder(name, len(self._statements))
+        return None if index is None else self._statements[index]
 
-    def _chain(self, name: str, before: int) -> list[int]:
-        """The statements that make `name` what it is at that point, the last first."""
-        binders = self._binders.get(name, [])
-        chain, passed_over = [], []
-        for index in reversed(binders[: bisect_left(binders, before)]):
-            statement = self._statements[index]
-            if statement.kind == "broken" or self._is_trial(statement, name):
-                passed_over.append(index)
-                continue
-            chain.append(index)
-            if statement.kind != "change":
-                break
-        if chain and not self._statements[chain[0]].is_blank:
-            return chain
-        return passed_over[:1] or chain
+    def _binder(self, name: str, before: int) -> int | None:
+        """The last statement before that point to make or alter `name`."""
+        sound, doubtful = (
+            indices[place - 1] if (place := bisect_left(indices, before)) else None
+            for indices in (self._binders[name], self._doubtful[name])
+        )
+        if sound is None or (doubtful is not None and self._statements[sound].is_blank):
+            return doubtful
+        return sound
 
     def _is_trial(self, statement: Statement, name: str) -> bool:
         """Whether it only reuses a helper's name while trying things out, as scratch cells do."""
@@ -150,20 +147,24 @@ class Work:
             if supplied is not None:
                 given.add(supplied)
                 waiting += [(read, end) for part in supplied.reads for read in part]
-            # A student may reuse the name of something imported, but not of given code.
-            chain = self._chain(wanted, before) if not supplied or supplied.kind == "import" else []
-            if supplied is not None and all(self._statements[i].kind == "change" for i in chain):
-                chain = []
-            for index in set(chain) - own:
-                own.add(index)
-                now, later = self._statements[index].reads
-                waiting += [(read, index) for read in now] + [(read, end) for read in later]
-            defined = supplied or any(self._statements[i].kind in ("def", "import") for i in chain)
-            if not defined and (chain or not hasattr(builtins, wanted)):
-                unbound = unbound or not chain
+            index = self._binder(wanted, before)
+            binder = None if index is None else self._statements[index]
+            # A student may bind anew the name of something imported, but not of given code.
+            if supplied and binder and (supplied.kind != "import" or binder.kind == "change"):
+                binder = None
+            if binder and index is not None:
+                if binder.kind == "change":
+                    waiting.append((wanted, index))
+                if index not in own:
+                    own.add(index)
+                    now, later = binder.reads
+                    waiting += [(read, index) for read in now] + [(read, end) for read in later]
+            defined = supplied or (binder and binder.kind in ("def", "import"))
+            if not defined and (binder or not hasattr(builtins, wanted)):
+                unbound = unbound or not binder
                 if wanted in self.lesson.variables:
                     selection.lesson_variables.add(wanted)
-        stars = [self._statements[index] for index in self._binders.get("*", [])]
+        stars = [self._statements[index] for index in self._binders["*"]]
         selection.own = [self._statements[index] for index in sorted(own)]
         selection.statements = [
             *(star for star in stars if unbound or star.text in _SAFE_STARS),

@@ -11,6 +11,7 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from typing import Literal
 
 START, END = "### START CODE HERE ###", "### END CODE HERE ###"
@@ -69,7 +70,7 @@ class Statement:
         nodes = ast.walk(_parse(self.text))
         return tuple(ast.unparse(n) for n in nodes if isinstance(n, ast.Import | ast.ImportFrom))
 
-    @property
+    @cached_property
     def is_blank(self) -> bool:
         """Whether it has the answer's markers, and nothing written between them."""
         regions = [part.partition(END)[0] for part in self.text.split(START)[1:]]
@@ -124,8 +125,9 @@ def _parse(source: str) -> ast.Module:
 
 
 def _statements(source: str) -> Iterator[Statement]:
-    lines = source.split("\n")
     body = _parse(source).body
+    lines, encoded = source.split("\n"), source.encode()
+    starts = [0, *accumulate(len(line.encode()) + 1 for line in lines)]
     for node, following in zip(body, [*body[1:], None], strict=False):
         if isinstance(node, ast.Import | ast.ImportFrom):
             yield from _single_imports(node)
@@ -137,11 +139,10 @@ def _statements(source: str) -> Iterator[Statement]:
         if not names:
             continue
         first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
-        own = [line.encode() for line in lines[first - 1 : node.end_lineno]]
-        # Cut by column, since statements can share a line.
-        own[-1] = own[-1][: node.end_col_offset]
-        own[0] = own[0][node.col_offset :]
-        yield Statement(b"\n".join(own).decode(), kind, frozenset(names))
+        # Columns count bytes, and statements can share a line.
+        end = starts[(node.end_lineno or first) - 1] + (node.end_col_offset or 0)
+        text = encoded[starts[first - 1] + node.col_offset : end].decode()
+        yield Statement(text, kind, frozenset(names))
 
 
 def _single_imports(node: ast.Import | ast.ImportFrom) -> Iterator[Statement]:
@@ -189,7 +190,7 @@ def _salvage(source: str) -> Iterator[Statement]:
     """What can be had from a cell with a syntax error: each piece that parses by itself."""
     lines = source.split("\n")
     starts = [n for n, line in enumerate(lines) if _STARTS_STATEMENT.match(line)] + [len(lines)]
-    index = 0
+    index, spare_tries = 0, 3 * _MAX_JOINED
     while index < len(starts) - 1:
         first, errors = starts[index], []
         index += 1
@@ -202,7 +203,9 @@ def _salvage(source: str) -> Iterator[Statement]:
                 unfinished = piece[0] == "@" or re.search(
                     "never closed|unterminated triple", error.msg
                 )
-                if unfinished:
+                # Without a budget, a cell of open brackets would be parsed forty times over.
+                if unfinished and spare_tries:
+                    spare_tries -= 1
                     continue
                 break
             index, errors = end, []

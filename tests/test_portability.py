@@ -1,0 +1,31 @@
+"""What can be shown, on one system, about the others."""
+
+import subprocess
+import sys
+
+import pytest
+
+from support import FIRST, ROOT, sitting, source
+from treeschool_grader.judge import Judge
+from treeschool_grader.sandbox.runner import Sandbox
+
+
+def test_the_unconfined_grader_gives_the_same_points():
+    answers = {
+        "compute_entropy": sitting().cell("compute_entropy", "while True:\n    pass"),
+        "get_best_split": sitting().slip("get_best_split", "a pure node gets a feature"),
+    }
+    unconfined, usual = (
+        Judge(source(FIRST), "secret", sandbox).submission(sitting().notebook(answers))
+        for sandbox in (Sandbox(forking=False), Sandbox())
+    )
+    assert unconfined == usual and 5 < usual.points < 7.5
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("platform", ["win32", "darwin"])
+def test_nothing_is_called_that_another_system_lacks(platform, tmp_path):
+    options = ["--platform", platform, "--cache-dir", tmp_path, "--no-warn-unused-ignores"]
+    subprocess.run(
+        [sys.executable, "-m", "mypy", *options, "utils", "grader"], cwd=ROOT, check=True
+    )
