@@ -17,5 +17,5 @@ def gauges(n: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
     rng = np.random.default_rng(seed)
     quantity = rng.normal(size=n)
     working = np.arange(9) < 7
-    X = quantity[:, None] * working + rng.normal(size=(n, 9)) * np.array([0.4] + [0.9] * 8)
+    X = quantity[:, None] * working + rng.normal(size=(n, 9)) * np.array([0.45] + [0.7] * 8)
     return X, 2 * quantity + rng.normal(size=n)

@@ -73,6 +73,8 @@ LABELS = np.array([0, 0, 0, 1, 1, 1, 0])
 TARGETS = np.array([1.0, 2.0, 1.0, 8.0, 9.0, 9.0, 2.0])
 # Giving a feature a chance of 0 or 1, where 1/3 or 2/3 is due, is implausible after 70 calls.
 ENOUGH = 72
+# A slip that shows in one call of five must show in some call, or it would lose its hint.
+SURE_TO_SHOW = 50
 
 
 def padded(X: np.ndarray, n_features: int) -> np.ndarray:
@@ -97,9 +99,8 @@ BEST_RANDOM_SPLIT = Exercise(
         check(
             "Constant columns count towards M, but are never drawn",
             [
-                case(padded(SMALL_X[:, :2], 4), LABELS, CLASSES, 3, 14),
                 case(padded(SMALL_X, 8), TARGETS, NUMBERS, 4, ENOUGH),
-                case(padded(SMALL_X, 9), TARGETS, NUMBERS, 5, 20),
+                case(padded(SMALL_X, 9), LABELS, CLASSES, 5, SURE_TO_SHOW),
             ],
             lambda rng: hidden(rng, CLASSES, 25, 4, constant=20),
             edge=True,
@@ -107,7 +108,7 @@ BEST_RANDOM_SPLIT = Exercise(
         check(
             "Fewer columns vary than max_features, or none does",
             [
-                case(SMALL_X[:, :2], LABELS, CLASSES, 6, 12, max_features=20),
+                case(SMALL_X[:, :2], LABELS, CLASSES, 6, 18, max_features=20),
                 case(padded(SMALL_X[:, :1], 2), LABELS, CLASSES, 7, 1, max_features=20),
                 case(np.full((3, 2), 5.0), np.array([0, 1, 1]), CLASSES, 8, 1),
                 case(np.array([[1.0, 2.0]]), np.array([3.0]), NUMBERS, 9, 1),

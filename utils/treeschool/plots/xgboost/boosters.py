@@ -35,7 +35,7 @@ def no_resampling(g: np.ndarray) -> None:
     """One draw of rows in proportion to their errors, beside what XGBoost gives its next tree."""
     fig, axes = figure(1, 3, size=(10, 3.2), title="What does the next tree get?")
     rows = np.arange(len(g))
-    drawn = np.random.default_rng(2).multinomial(len(g), np.abs(g) / np.abs(g).sum())
+    drawn = np.random.default_rng(5).multinomial(len(g), np.abs(g) / np.abs(g).sum())
     panels = [
         ("Resampling: a random draw", drawn, ORANGE, "copies of the row"),
         ("XGBoost: every row, once…", np.ones(len(g)), BLUE, "copies of the row"),
