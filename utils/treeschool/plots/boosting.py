@@ -53,7 +53,7 @@ def say(learner_weight: Callable[[np.ndarray, np.ndarray], float]) -> None:
         alpha = learner_weight(np.array([error, 1 - error]), first)
         ax.plot(error, alpha, "o", color=INK)
         ax.annotate(name, (error, alpha), xytext=(6, 6), textcoords="offset points")
-    ax.set(title="The smaller the error, the greater the say", xlabel="error e", ylabel="say α")
+    ax.set(title="The smaller the error, the greater the say", xlabel="error ε", ylabel="say α")
     show(fig)
 
 
@@ -73,14 +73,19 @@ def ruler(weights: np.ndarray, points: Sequence[float]) -> None:
 
 def attention(X: np.ndarray, y: np.ndarray, stages: np.ndarray, rounds: Sequence[int]) -> None:
     """AdaBoost's weights, recovered from its scores."""
-    fig, axes = figure(1, len(rounds), size=(10, 3.8), title="Heavier rows are drawn larger")
+    fig, axes = figure(1, len(rounds), size=(9, 4.9), title="Heavier rows are drawn larger")
     for ax, done in zip(axes, rounds, strict=True):
-        weights = np.exp(-y * stages[done - 1] / 2) if done else np.ones(len(y))
-        scatter_classes(ax, X, y > 0, SIGNS, size=3 + 22 * weights / weights.mean())
-        ax.set(title=f"After {done} rounds" if done else "At the start", aspect="equal")
+        weights = np.exp(-y * stages[done - 1] / 2)
+        growth = weights / weights.mean()
+        sizes, heavy = 3 + 22 * growth, growth > 2
+        scatter_classes(ax, X, y > 0, SIGNS, size=sizes)
+        ring = {"facecolors": "none", "edgecolors": INK, "label": "weight more than doubled"}
+        ax.scatter(*X[heavy].T, s=2.5 * sizes[heavy], **ring)
+        ax.set(title=f"After {done} rounds", aspect="equal")
         ax.set(xlabel="feature 0", xticks=[-1, 0, 1], yticks=[-1, 0, 1])
     axes[0].set_ylabel("feature 1")
-    fig.legend(*axes[0].get_legend_handles_labels(), loc="outside right center", frameon=False)
+    key = axes[0].get_legend_handles_labels()
+    fig.legend(*key, loc="outside lower center", ncols=3, frameon=False)
     show(fig)
 
 
@@ -126,6 +131,21 @@ def losses() -> None:
         )
         ax.set(title=name, xlabel="score F", ylim=(0, 6))
     axes[0].set_ylabel("loss")
+    show(fig)
+
+
+def probabilities(sigmoid: Callable[[np.ndarray], np.ndarray]) -> None:
+    """The sigmoid, with its tangent at two scores."""
+    fig, ax = figure(size=(6.4, 3.4))
+    scores, marked, reach = np.linspace(-6, 6, 121), np.array([-2.0, 0.0]), np.array([-0.8, 0.8])
+    ax.plot(scores, sigmoid(scores))
+    for score, p in zip(marked, sigmoid(marked), strict=True):
+        slope = p * (1 - p)
+        ax.plot(score + reach, p + slope * reach, color=RED, linewidth=2.5)
+        ax.plot(score, p, "o", color=INK)
+        label = f"p = {p:.2f}, slope {slope:.2f}"
+        ax.annotate(label, (score, p), xytext=(-6, 8), textcoords="offset points", ha="right")
+    ax.set(title="The sigmoid turns a score into a probability", xlabel="score F", ylabel="p")
     show(fig)
 
 

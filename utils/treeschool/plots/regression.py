@@ -39,11 +39,11 @@ def three_questions(table: Any, features: Sequence[str], target: str) -> None:
         1, 3, size=(9.4, 3.5), title="Which question sorts the weights?", sharey=True
     )
     for ax, feature in zip(axes, features, strict=True):
-        for place, (answer, colour) in enumerate([(1, BLUE), (0, ORANGE)]):
+        for place, answer in enumerate([1, 0]):
             side = table.loc[table[feature] == answer, target].to_numpy()
             places = place + np.linspace(-0.25, 0.25, len(side))
             ax.vlines(places, side, side.mean(), color=RED, linewidth=1)
-            ax.plot(places, side, "o", color=colour)
+            ax.plot(places, side, "o", color=BLUE)
             ax.hlines(side.mean(), place - 0.35, place + 0.35, color=INK)
         ax.set(xlabel=f"{feature.replace('_', ' ')}?", xticks=[0, 1], xticklabels=["yes", "no"])
     axes[0].set_ylabel("weight (pounds)")
@@ -99,6 +99,7 @@ def race(sizes: Sequence[int], seconds: Mapping[str, Sequence[float]]) -> None:
         ax.loglog(sizes, 1000 * np.asarray(times), marker=marker, label=name)
     ax.set(title="The time to find one best threshold", xlabel="rows", ylabel="milliseconds")
     ax.set_xticks(sizes, [f"{size:,}" for size in sizes])
+    ax.yaxis.set_major_formatter("{x:g}")
     ax.minorticks_off()
     ax.grid(color=LIGHT_GREY)
     ax.legend()
@@ -175,8 +176,8 @@ def depth_curves(depths: Sequence[int], training: ArrayLike, validation: ArrayLi
     ax.plot(depths, means, "s-", color=ORANGE, label="validation, mean of the folds")
     ax.plot(depths, np.mean(np.asarray(training), axis=1), "o-", color=BLUE, label="training")
     ax.axvline(depths[int(means.argmin())], color=GREY, linestyle="--", label="the chosen depth")
-    ax.set(title="Cross-validation chooses a depth", xlabel="max_depth", ylabel="RMSE", ylim=0)
-    ax.set_xticks(depths)
+    ax.set(title="Cross-validation chooses a depth", xlabel="max_depth", ylabel="RMSE ($)")
+    ax.set(xticks=depths, ylim=0)
     ax.legend()
     show(fig)
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from treeschool_grader.declare import Call, Equal, call
+from treeschool_grader.labs.arrays import columns
 from treeschool_grader.labs.tree_rules import judge_tree
 from treeschool_reference import regression as reference
 
@@ -17,14 +18,6 @@ CLOSE = Equal(atol=1e-6)
 LARGE_TARGETS = "Large targets with a small spread"
 SUBTRACT_FIRST = "Subtract the mean before you square: huge squares round small differences away."
 X4, Y4 = np.array([1.0, 2, 3, 4]), np.array([2.0, 4, 10, 16])
-
-
-def numbers(*values: float) -> np.ndarray:
-    return np.array(values, dtype=float)
-
-
-def columns(*features: list[float]) -> np.ndarray:
-    return np.array(features, dtype=float).T
 
 
 def sides(letters: str) -> np.ndarray:

@@ -87,6 +87,12 @@ BEST_SWEEP_SPLIT = [
         {"y[order] - np.mean(y)": "y[order]", "None, np.sum(y**2)": "None, len(y) * np.var(y)"},
     ),
     Mistake(
+        "targets centred in place",
+        "`y -= ...` changes the caller's targets, and a tree's leaves would then be wrong. "
+        "`y = y - ...` makes a new array.",
+        {"order = np.argsort(x)": "y -= np.mean(y)\n    order = np.argsort(x)"},
+    ),
+    Mistake(
         "a value for a threshold",
         "This threshold is the last value on the left. It belongs half-way to the next one.",
         {"(x[gaps[best]] + x[gaps[best] + 1]) / 2": "x[gaps[best]]"},

@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from treeschool.probes.arguments import arguments_afterwards
 from treeschool.probes.regression import on_a_long_column
 from treeschool_grader.declare import Check, Exercise, call
+from treeschool_grader.labs.arrays import numbers
 from treeschool_grader.labs.lab_04_regression_trees import cases, mistakes
 from treeschool_grader.labs.lab_04_regression_trees.cases import (
     CLOSE,
@@ -13,7 +15,6 @@ from treeschool_grader.labs.lab_04_regression_trees.cases import (
     X4,
     Y4,
     is_a_best_cut,
-    numbers,
     sides,
 )
 from treeschool_reference import regression as reference
@@ -146,6 +147,15 @@ BEST_SWEEP_SPLIT = Exercise(
             edge=True,
             rule=is_a_best_cut,
             advice=SUBTRACT_FIRST,
+        ),
+        Check(
+            "x and y are left as they were",
+            [call(numbers(3, 1, 2), numbers(9, 1, 2))],
+            lambda rng: call(np.sort(cases.distinct_values(rng, 6))[::-1], cases.targets(rng, 6)),
+            repeat=1,
+            edge=True,
+            probe=arguments_afterwards,
+            advice="`x.sort()` and `y -= ...` change the caller's arrays. Make new ones.",
         ),
     ],
     mistakes=mistakes.BEST_SWEEP_SPLIT,

@@ -5,6 +5,7 @@ import numpy as np
 from treeschool.probes.randomness import many_times
 from treeschool.probes.regression import bad_folds, badly_shuffled_folds
 from treeschool_grader.declare import Check, Exercise, call
+from treeschool_grader.labs.arrays import columns, numbers
 from treeschool_grader.labs.lab_04_regression_trees import cases, mistakes
 from treeschool_grader.labs.lab_04_regression_trees.cases import (
     CLOSE,
@@ -12,9 +13,7 @@ from treeschool_grader.labs.lab_04_regression_trees.cases import (
     LARGE_TARGETS,
     SUBTRACT_FIRST,
     Y4,
-    columns,
     is_a_regression_tree,
-    numbers,
 )
 from treeschool_reference import regression as reference
 
@@ -49,11 +48,15 @@ BUILD_REGRESSION_TREE = Exercise(
         ),
         Check(
             "A depth of 0, or one row",
-            [call(X6, Y6, 0), call(columns([4]), numbers(7), 3)],
+            [
+                call(X6, Y6, 0),
+                call(columns([4]), numbers(7), 3),
+                call(columns([4]), numbers(7), 3, 1),
+            ],
             lambda rng: call(*cases.table(rng, 8), 0),
             repeat=2,
             edge=True,
-            advice="A tree that may ask no question is one leaf.",
+            advice="A tree that may ask no question is one leaf. So is a tree of one row.",
         ),
         Check(
             "Equal targets",

@@ -5,11 +5,10 @@ from numpy.random import Generator
 
 from treeschool.probes.boosting import alphas_only
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
+from treeschool_grader.labs.arrays import columns, numbers
 from treeschool_grader.labs.lab_07_boosting.cases import (
-    columns,
     counting,
     inseparable,
-    numbers,
     signs,
     table,
     uneven_weights,
@@ -200,9 +199,7 @@ FIT_ADABOOST = Exercise(
         Mistake(
             "the perfect stump dropped",
             "The loop stops before it has kept the perfect stump. Keep it first.",
-            {
-                KEEP: f"if not wrong.any(): break\n        {KEEP}",
-            },
+            {KEEP: f"if not wrong.any(): break\n        {KEEP}"},
         ),
     ],
 )

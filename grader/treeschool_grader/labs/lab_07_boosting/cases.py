@@ -6,14 +6,6 @@ import numpy as np
 from numpy.random import Generator
 
 
-def numbers(*values: float) -> np.ndarray:
-    return np.array(values, dtype=float)
-
-
-def columns(*features: list[float]) -> np.ndarray:
-    return np.array(features, dtype=float).T
-
-
 def counting(n: int) -> np.ndarray:
     """One feature, which runs 1, 2, ..., n."""
     return np.arange(1.0, n + 1).reshape(n, 1)

@@ -5,7 +5,8 @@ from numpy.random import Generator
 
 from treeschool.tree import Ensemble, Node
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
-from treeschool_grader.labs.lab_07_boosting.cases import columns, counting, numbers, table
+from treeschool_grader.labs.arrays import columns, numbers
+from treeschool_grader.labs.lab_07_boosting.cases import counting, table
 from treeschool_grader.labs.lab_07_boosting.rules import is_gradient_boosting
 from treeschool_reference import boosting as reference
 
@@ -223,6 +224,11 @@ FIT_GRADIENT_BOOSTING = Exercise(
             "scores never moved",
             "Every round grows the same tree. Add each tree to the scores before the next round.",
             {"scores + learning_rate * predict(tree, X)": "scores"},
+        ),
+        Mistake(
+            "a list handed to the tree",
+            "Is the negative gradient a list? build_regression_tree needs an array: use np.array.",
+            {"negative_gradient(y, scores, loss)": "list(negative_gradient(y, scores, loss))"},
         ),
         Mistake(
             "leaves not stretched",

@@ -3,10 +3,12 @@
 import numpy as np
 from numpy.random import Generator
 
+from treeschool.probes.arguments import arguments_afterwards
 from treeschool.probes.boosting import badly_drawn, badly_weighted
 from treeschool.probes.randomness import many_times
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
-from treeschool_grader.labs.lab_07_boosting.cases import crosses, numbers, seed, uneven_weights
+from treeschool_grader.labs.arrays import numbers
+from treeschool_grader.labs.lab_07_boosting.cases import crosses, seed, uneven_weights
 from treeschool_reference import boosting as reference
 
 ODDS = "(1 - error) / error"
@@ -121,6 +123,15 @@ REWEIGHT = Exercise(
             edge=True,
             advice="The weights are still rescaled to sum to 1.",
         ),
+        Check(
+            "The old weights are left as they were",
+            [call(numbers(1, 3), crosses("x."), 2.0)],
+            lambda rng: call(*missing(rng, 0.3, 2), rng.uniform(1, 3)),
+            repeat=1,
+            edge=True,
+            probe=arguments_afterwards,
+            advice="`*=`, `/=` and `weights[...] = ...` change the caller's array. Work on a copy.",
+        ),
     ],
     mistakes=[
         Mistake(
@@ -137,6 +148,11 @@ REWEIGHT = Exercise(
             "the right rows raised",
             "The weight has moved to the rows that were right. It is the wrong ones that grow.",
             {"np.where(wrong,": "np.where(~wrong,"},
+        ),
+        Mistake(
+            "weights changed in place",
+            "This changes the caller's weights. Use weights.copy(): `=` alone copies nothing.",
+            {RAISED: "weights\n    raised[wrong] *= np.exp(alpha)"},
         ),
         Mistake(
             "no exponential",
