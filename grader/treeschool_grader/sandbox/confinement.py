@@ -11,6 +11,7 @@ import errno
 import os
 import sys
 import sysconfig
+import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
@@ -133,7 +134,7 @@ def system_call_filter() -> Callable[[], None] | None:
         for command in commands:
             rules.add_rule(seccomp.ALLOW, name, seccomp.Arg(1, seccomp.EQ, command))
     # Compiled once, here: `rules.load()` would compile it again for every answer.
-    with open(os.memfd_create("filter"), "w+b") as file:
+    with tempfile.TemporaryFile() as file:
         rules.export_bpf(file)
         file.seek(0)
         code = file.read()
