@@ -25,6 +25,14 @@ def parent_afterwards(
     return {"G": G, "H": H}
 
 
+def histograms_afterwards(
+    function: Answer, G: np.ndarray, H: np.ndarray, *settings: float
+) -> dict[str, np.ndarray]:
+    """Called it, then looked at G and H."""
+    function(G, H, *settings)
+    return {"G": G, "H": H}
+
+
 def missing_sides(function: Answer, X: np.ndarray, y: np.ndarray, **settings: Any) -> list[Any]:
     """Fitted a booster, then listed each root's missing_left."""
     return [tree.missing_left for tree in function(X, y, **settings).trees]

@@ -8,6 +8,7 @@ import numpy as np
 from numpy import nan
 from numpy.random import Generator
 
+from treeschool.probes.columns import column_afterwards
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
 from treeschool_grader.labs.lab_08_xgboost.cases import floats, hessians, penalty
 from treeschool_reference import exact_boosting as reference
@@ -252,6 +253,13 @@ BEST_SPLIT_WITH_MISSING = Exercise(
             only_gaps,
             repeat=4,
             edge=True,
+        ),
+        Check(
+            "x is left as it was",
+            [by_hand([3, nan, 1], [4, -2, -2], 0)],
+            edge=True,
+            probe=column_afterwards,
+            advice="Filling the gaps in x itself changes the caller's table. Fill a copy.",
         ),
     ],
     mistakes=[

@@ -6,6 +6,7 @@ import numpy as np
 from numpy import nan
 from numpy.random import Generator
 
+from treeschool.probes.columns import column_afterwards
 from treeschool_grader.declare import Call, Check, Equal, Exercise, Mistake, call
 from treeschool_reference import histograms as reference
 
@@ -76,6 +77,13 @@ QUANTILE_BINS = Exercise(
             one_value,
             repeat=2,
             edge=True,
+        ),
+        Check(
+            "x is left as it was",
+            [binned(2, nan, 1, max_bin=4)],
+            edge=True,
+            probe=column_afterwards,
+            advice="Assigning to x[...], or x.sort(), changes the caller's table. Work on a copy.",
         ),
     ],
     mistakes=[

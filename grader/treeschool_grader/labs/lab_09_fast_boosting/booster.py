@@ -152,6 +152,12 @@ FIT_HISTOGRAM_BOOSTER = Exercise(
             {"margins + tree_output(tree, X)": "margins"},
         ),
         Mistake(
+            "margins in a list",
+            "The given functions do arithmetic on whole arrays. Keep the margins in an array, as "
+            "np.full makes, and not in a list.",
+            {"np.full(len(y), model.base)": "[model.base] * len(y)"},
+        ),
+        Mistake(
             "one level too deep",
             "The root is at depth 0, and a node at depth max_depth is a leaf.",
             {"depth == max_depth": "depth > max_depth"},

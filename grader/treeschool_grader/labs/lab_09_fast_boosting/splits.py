@@ -6,6 +6,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
+from treeschool.probes.fast_boosting import histograms_afterwards
 from treeschool_grader.declare import Call, Check, Equal, Exercise, Mistake, call
 from treeschool_reference import histograms as reference
 from treeschool_reference.exact_boosting import LEAST_GAIN, split_gain
@@ -137,6 +138,13 @@ BEST_HISTOGRAM_SPLIT = Exercise(
             nothing_to_gain,
             repeat=2,
             edge=True,
+        ),
+        Check(
+            "G and H are left as they were",
+            [search([[4, -6, 2]], [[2, 2, 2]])],
+            edge=True,
+            probe=histograms_afterwards,
+            advice="The children need these histograms later. Keep running sums in new arrays.",
         ),
     ],
     mistakes=[
