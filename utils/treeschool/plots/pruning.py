@@ -184,13 +184,19 @@ def frontier(
     least = [errors(optimal[size]) for size in sizes]
     ax.fill_between(sizes, least, color=style.tint(style.GREY, 0.15), label="no pruning gets here")
     ax.plot(sizes, least, ".-", color=style.INK, label="optimal pruning")
-    for index, (name, tree) in enumerate(others.items()):
-        look = {"marker": style.class_marker(index), "color": style.class_colour(index)}
-        # Hollow marks of several sizes stay visible where two methods give the same tree.
-        size = 8 + 1.5 * index
-        ax.plot(tree.n_leaves, errors(tree), ls="", ms=size, mfc="none", mew=2, label=name, **look)
-    ax.set(title="Size against error", xlabel="leaves", ylabel="training errors", ylim=(0, None))
-    ax.legend(ncols=2, labelspacing=0.9)
+    # Methods that reach one point share a label.
+    names_at: dict[tuple[int, int], list[str]] = {}
+    for name, tree in others.items():
+        names_at.setdefault((tree.n_leaves, errors(tree)), []).append(name)
+    pointer = {"arrowstyle": "-", "color": style.RED, "relpos": (0, 0), "shrinkB": 5}
+    for place, (point, names) in enumerate(sorted(names_at.items())):
+        ax.plot(*point, "o", ms=10, mfc="none", mew=2, color=style.RED)
+        # Each label is lower than the last, so that near neighbours do not collide.
+        offset = (30, 14 * (len(names_at) - place))
+        ax.annotate(", ".join(names), point, offset, textcoords="offset points", arrowprops=pointer)
+    ax.set(title="Size against error", xlabel="leaves", ylabel="training errors")
+    ax.set_ylim(0, 1.15 * max(least))
+    ax.legend()
     style.show(fig)
 
 

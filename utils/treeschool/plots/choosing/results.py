@@ -104,7 +104,7 @@ def search_grid(results: Sequence[tuple[Mapping[str, Any], float]], *, title: st
     for place, (_, error) in zip(places, results, strict=True):
         errors[place] = error
     fig, ax = figure()
-    ax.imshow(errors, cmap="Blues", aspect="auto", alpha=0.6)
+    ax.imshow(errors, cmap="Blues", aspect="auto", alpha=0.4)
     outline = {"boxstyle": "round,pad=0.5", "fill": False, "edgecolor": RED, "linewidth": 2}
     for place in places:
         frame = outline if place == places[0] else None
