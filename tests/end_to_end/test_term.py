@@ -38,8 +38,9 @@ def download(course, first_number, work, stray=None):
 
 
 def exported(course, *arguments):
-    run = treeschool(course, "export", *arguments, "--out", "upload.csv")
-    with open(course.root / "upload.csv", encoding="utf-8-sig", newline="") as file:
+    out = course.root / ("upload.csv" if "--sheet" in arguments else "grades.csv")
+    run = treeschool(course, "export", *arguments, "--out", out)
+    with open(out, encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file)), run.stderr
 
 
