@@ -19,7 +19,7 @@ from treeschool_grader.source import Source
 ROOT = Path(__file__).parents[1]
 FIRST = "01_entropy"
 CHECKOUT = Course(ROOT)
-LABS = [lab for lab in CHECKOUT.labs() if CHECKOUT.notebook(lab).exists()]
+LABS = CHECKOUT.labs()
 
 
 @cache

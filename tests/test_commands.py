@@ -19,6 +19,7 @@ from treeschool_grader.starting import init, own_copy
         (["grade", "11"], "There is no lab '11'"),
         (["grade", "1"], "Nothing has been handed in"),
         (["grade", "1", "absent.zip"], "no file or folder absent.zip"),
+        (["grade", "1", "roster.csv"], "Put --roster before it"),
         (["grade", "1", "--jobs", "0"], "--jobs"),
         (["grade", "1", "--course", "solutions"], "is not a course folder"),
         (["init", "course.toml"], "is a file"),
@@ -27,6 +28,7 @@ from treeschool_grader.starting import init, own_copy
     ],
 )
 def test_a_wrong_call_exits_with_2_and_names_the_cause(new_course, arguments, cause):
+    (new_course.root / "roster.csv").write_text("ada")
     run = treeschool(new_course, *arguments, status=2)
     assert cause in run.stderr and run.stdout == ""
 

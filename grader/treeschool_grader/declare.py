@@ -71,6 +71,7 @@ class Mistake:
 class Exercise:
     """A graded function, named after its reference.
 
+    alternatives  other right answers, each the code between the markers
     equal         what counts as the same value
     accepted      `accepted(*args)` lists every right result, where there can be several
     seconds       the processor time that one case may take
@@ -82,6 +83,7 @@ class Exercise:
     checks: Sequence[Check]
     mistakes: Sequence[Mistake]
     _: KW_ONLY
+    alternatives: Sequence[str] = ()
     equal: Equal = Equal()
     accepted: Callable[..., Sequence[Any]] | None = None
     seconds: float = 2.0

@@ -72,6 +72,8 @@ class Judge:
         exercises = self.exercises(work, work.lesson.exercises)
         result = Result("graded", self.source.total_points, exercises, work.notes)
         result.notes += self._library_notes(work)
+        if absent := [name for name in work.lesson.exercises if work.answer(name) is None]:
+            result.notes.append(f"The file has no definition of {', '.join(absent)}")
         if document.version not in (None, self._version):
             result.notes.append(
                 f"The notebook is version {document.version} of the lab, and the tests are for "

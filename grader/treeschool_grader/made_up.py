@@ -63,7 +63,8 @@ def demo_class(course: Course, folder: Path) -> None:
     """Write lab 01 as a dozen students might hand it in. Each one's name says how."""
     lab = "01_entropy"
     sitting = Sitting(course, lab)
-    entropy, split, gain, best = sitting.source.answers
+    entropy, split = "compute_entropy", "split_dataset"
+    gain, best = "compute_information_gain", "get_best_split"
     right = sitting.notebook()
     answers = {
         "natural-log": {entropy: sitting.slip(entropy, "natural logarithm")},

@@ -7,7 +7,6 @@ import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, field
 from datetime import date, datetime, time
-from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -15,7 +14,6 @@ from treeschool_grader.course import Course
 from treeschool_grader.errors import UsageError
 
 FORMAT = 1
-TEMPLATE = Path(__file__).parent / "templates" / "course.toml"
 MEGABYTE = 2**20
 
 

@@ -29,7 +29,7 @@ def init(folder: Path) -> Course:
     course, installed = Course(folder.resolve()), installed_course()
     for lab in installed.labs():
         # As a pair, since the student's lab is made from the solution.
-        if installed.notebook(lab).exists() and not course.solution(lab).exists():
+        if not course.solution(lab).exists():
             _copy_if_missing(installed.notebook(lab), course.notebook(lab))
             _copy_if_missing(installed.solution(lab), course.solution(lab))
     for name, template in _TEMPLATES.items():

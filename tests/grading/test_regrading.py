@@ -98,6 +98,23 @@ def test_another_version_of_the_lab_is_graded_and_its_losses_flagged(course):
     assert sorted(bo.marks.unmarked) == ["hidden_compute_entropy", "written"]
 
 
+def test_another_labs_download_displaces_nothing(course, tmp_path):
+    hand_in(tmp_path, {"ada.ipynb": sitting("02_growing_trees").notebook()})
+    (ada,) = run.grade(course, FIRST, [tmp_path / "ada.ipynb"]).graded
+    assert ada.result.points == 10 and "passed over" in ada.notes[-1]
+
+
+def test_lowered_points_are_warned_of_in_the_export(course, tmp_path):
+    mark_by_hand(course, "ada", FIRST, "written", 1.5)
+    edit_solution(
+        course, lambda _, cells: cells["written"]["metadata"]["nbgrader"].update(points=1)
+    )
+    exporting = ("export", 1, "--to", "csv", "--out", tmp_path / "grades.csv")
+    assert "changed since grading" in treeschool(course, *exporting).stderr
+    assert "more than it is worth" in run.grade(course, FIRST).graded[0].notes[0]
+    assert "more than its answer is worth" in treeschool(course, *exporting).stderr
+
+
 def test_a_course_of_another_version_is_reported(course):
     edit_solution(course, lambda notebook, _: notebook["metadata"]["treeschool"].update(version=0))
     again = run.grade(course, FIRST)

@@ -7,7 +7,10 @@ import pytest
 
 from instructor.handing_in import LAB, NEXT_LAB, configure, new_course, write
 from treeschool_grader.errors import UsageError
-from treeschool_grader.settings import TEMPLATE, Settings, load_settings
+from treeschool_grader.handing_out.packing import TEMPLATES
+from treeschool_grader.settings import Settings, load_settings
+
+TEMPLATE = TEMPLATES / "course.toml"
 
 ADA = '[[extensions]]\nstudent = "ada"\n'
 

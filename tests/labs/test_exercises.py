@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from support import CHECKOUT, LABS, ROOT, judge, judged, notebook_of, source
+from support import CHECKOUT, LABS, ROOT, judge, judged, notebook_of, sitting, source
 from treeschool.checking.calling import Outcome
 from treeschool.checking.document import Cell
 from treeschool.checking.picking import Work
@@ -57,9 +57,19 @@ def test_a_valid_alternative_earns_everything(lab, path):
 def test_there_are_enough_mistakes_and_alternatives(lab, exercise):
     texts = [path.read_text(encoding="utf-8") for path in ROOT.glob(f"tests/answers/{lab}/*.py")]
     works = [Work([Cell("code", text)], source(lab).lesson) for text in texts]
-    first_lab = lab == "01_entropy"
-    assert sum(work.answer(exercise.name) is not None for work in works) >= (3 if first_lab else 1)
-    assert len({mistake.name for mistake in exercise.mistakes}) >= (5 if first_lab else 3)
+    others = sum(work.answer(exercise.name) is not None for work in works)
+    # The four exercises that mirror a well-known lab meet the most kinds of answer.
+    well_known = "# UNQ_C" in source(lab).answers[exercise.name]
+    assert others + len(exercise.alternatives) >= (3 if well_known else 1)
+    assert len({mistake.name for mistake in exercise.mistakes}) >= (5 if well_known else 3)
+
+
+@pytest.mark.parametrize(
+    ("lab", "exercise"), [each for each in EXERCISES if each.values[1].alternatives]
+)
+def test_a_declared_alternative_earns_everything(lab, exercise):
+    cells = [sitting(lab).cell(exercise.name, answer) for answer in exercise.alternatives]
+    assert failures(judged(lab, exercise.name, cell) for cell in cells) == ""
 
 
 @pytest.mark.parametrize(("lab", "exercise"), EXERCISES)

@@ -10,7 +10,7 @@ import nbformat
 
 from treeschool.checking.document import GRADED, WRITTEN
 from treeschool.checking.picking import GIVEN, copied_names
-from treeschool.checking.statements import END, START, split
+from treeschool.checking.statements import END, START, digest, split
 from treeschool_grader.course import Course
 from treeschool_grader.declare import Lab
 from treeschool_grader.errors import UsageError
@@ -18,6 +18,8 @@ from treeschool_grader.source import HIDDEN, Source, grading_metadata
 
 EXERCISE_POINTS, WRITTEN_POINTS = 2.5, 2.0
 _CHECK = re.compile(r"check\((\w+)\)")
+# In given code, the steps would read as work to do.
+_STEPS_AND_MARKERS = re.compile(rf"(?m)^(?: *#.*\n)*? *{START}\n|^ *{END}\n?")
 _HIDDEN_CELL = f"""# When the lab is graded, the hidden tests of {{name}} run here.
 {HIDDEN}
 from treeschool_grader.in_kernel import hidden_tests
@@ -53,6 +55,7 @@ def completed(course: Course, lab: str, declared: Lab) -> Any:
             _complete_given(course, lab, cell)
         elif "slider(" in cell.source:
             cell.metadata["tags"] = sorted({*cell.metadata.get("tags", []), "nbval-ignore-output"})
+    _make_ids_distinct(cells)
     notebook.cells, notebook.nbformat_minor = cells, 5
     notebook.metadata = nbformat.from_dict(
         {
@@ -63,6 +66,16 @@ def completed(course: Course, lab: str, declared: Lab) -> Any:
     )
     _validate(Source.from_notebook(lab, notebook), declared)
     return notebook
+
+
+def _make_ids_distinct(cells: list[Any]) -> None:
+    """A round trip through jupytext can give a new cell a graded one's id."""
+    taken = {cell.id for cell in cells if _grading(cell)}
+    for number, cell in enumerate(cells):
+        if not _grading(cell):
+            if cell.get("id") in {None, *taken}:
+                cell.id = digest(f"{number} {cell.source}")
+            taken.add(cell.id)
 
 
 def _grading(cell: Any) -> dict[str, Any]:
@@ -102,8 +115,7 @@ def _definition(name: str, earlier: list[Source]) -> str:
         own_given = (part for part in source.lesson.given if name in part.names)
         statement = source.model.answer(name) if name in source.answers else next(own_given, None)
         if statement:
-            lines = statement.text.split("\n")
-            return "\n".join(line for line in lines if line.strip() not in (START, END))
+            return _STEPS_AND_MARKERS.sub("", statement.text)
     raise UsageError(f"No earlier lab defines {name}, which a given cell names.")
 
 

@@ -10,11 +10,12 @@ from typing import Literal
 from treeschool_grader.course import Course
 from treeschool_grader.deadlines import lateness
 from treeschool_grader.gradebook import Gradebook, Marks
-from treeschool_grader.grading.versions import submission_version
+from treeschool_grader.grading.versions import submission_version, tests_version
 from treeschool_grader.intake import Submission, submissions_of
 from treeschool_grader.intake.people import People
 from treeschool_grader.results import Result
 from treeschool_grader.settings import Settings
+from treeschool_grader.source import Source
 
 Status = Literal["graded", "unreadable", "not graded", "no submission"]
 MOST_NAMES = 20
@@ -41,6 +42,7 @@ def grades_of(course: Course, lab: str, settings: Settings, book: Gradebook) -> 
     late = {student: lateness(settings, lab, each) for student, each in submissions.items()}
     book.apply_deadlines(lab, {student: cost.fraction for student, cost in late.items()})
     marks = book.marks(lab)
+    tests = tests_version(Source.of(course, lab), course.secret())
     standings: dict[str, Standing] = {}
     concerns: dict[str, list[str]] = defaultdict(list)
     for student in sorted(submissions.keys() | marks.keys()):
@@ -48,6 +50,9 @@ def grades_of(course: Course, lab: str, settings: Settings, book: Gradebook) -> 
         standing = standings[student] = _standing(submission, result, marks.get(student))
         for concern in _concerns(standing, submission, result):
             concerns[concern].append(student)
+        if result and result.graded.get("tests", tests) != tests:
+            stale = "the tests or points have changed since grading (run `treeschool grade`)"
+            concerns[stale].append(student)
         if standing.marks and submission and late[student].unsure:
             doubt = "late by the platform's word" if submission.said_late else "time not known"
             concerns[f"lateness is unsure ({doubt}), so nothing was taken off"].append(student)
@@ -107,6 +112,8 @@ def _concerns(
         yield "an exercise waits for a person's review, and counts as it stands"
     if standing.marks.outdated:
         yield "a mark given by hand is for an answer that has since been rewritten"
+    if standing.marks.over_maximum:
+        yield "a mark given by hand is more than its answer is worth"
     if submission is None:
         yield "the marks are for work that is no longer in submitted/"
     elif result is None:

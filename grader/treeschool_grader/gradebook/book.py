@@ -31,7 +31,7 @@ _RECORD_GRADE = """
         auto_score = :score,
         needs_manual_grade = case
             when manual_score is not null then needs_manual_grade or :rewritten
-            when :doubtful and auto_score = :score and not :rewritten then needs_manual_grade
+            when :doubted_before and :doubtful and not :rewritten then needs_manual_grade
             else excluded.needs_manual_grade end
 """
 
@@ -40,8 +40,9 @@ _RECORD_GRADE = """
 class Entry:
     """One submission's automatic points by grade id. None leaves a cell to a person.
 
-    doubtful   cells that have points, and that a person should look at all the same
-    rewritten  cells whose answer has changed since the last grading
+    doubtful        cells that have points, and that a person should look at all the same
+    doubted_before  those that were so at the last grading, and may have been resolved since
+    rewritten       cells whose answer has changed since the last grading
     """
 
     student: str
@@ -49,6 +50,7 @@ class Entry:
     timestamp: datetime | None
     scores: Mapping[str, float | None]
     doubtful: Collection[str] = ()
+    doubted_before: Collection[str] = ()
     rewritten: Collection[str] = ()
 
 
@@ -94,6 +96,11 @@ class Marks:
     def unmarked(self) -> list[str]:
         """The cells that wait for a person's first mark."""
         return [name for name, m in self.cells.items() if m.waiting and m.by_hand is None]
+
+    @property
+    def over_maximum(self) -> list[str]:
+        """The cells with more points by hand than they are worth, as after a change of points."""
+        return [name for name, m in self.cells.items() if (m.by_hand or 0) > m.maximum]
 
     @property
     def outdated(self) -> list[str]:
@@ -167,6 +174,7 @@ class Gradebook:
                         values = {"id": uuid4().hex, "work": work, "cell": cell}
                         flags = {
                             "doubtful": name in entry.doubtful,
+                            "doubted_before": name in entry.doubted_before,
                             "rewritten": name in entry.rewritten,
                         }
                         db.execute(_RECORD_GRADE, values | flags | {"score": entry.scores[name]})

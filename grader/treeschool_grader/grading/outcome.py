@@ -36,16 +36,22 @@ class Graded:
         return self.before is not None and self.before.points != self.result.points
 
     @property
-    def rewritten(self) -> list[str]:
+    def doubts(self) -> list[str]:
+        """On marks given by hand."""
+        doubts = {
+            "is kept, but that has been rewritten": self.marks.outdated,
+            "is more than it is worth": self.marks.over_maximum,
+        }
         return [
-            f"The mark given by hand to {answer_name(cell)} is kept, but that has been rewritten"
-            for cell in self.marks.outdated
+            f"The mark given by hand to {answer_name(cell)} {doubt}"
+            for doubt, cells in doubts.items()
+            for cell in cells
         ]
 
     @property
     def notes(self) -> list[str]:
         late = [self.lateness.note] if self.lateness.note else []
-        return [*self.result.notes, *self.submission.notes, *self.rewritten, *late]
+        return [*self.result.notes, *self.submission.notes, *self.doubts, *late]
 
     def summary(self) -> dict[str, Any]:
         return {

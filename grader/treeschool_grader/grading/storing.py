@@ -58,9 +58,14 @@ def _entry(source: Source, submission: Submission, result: Result, before: Resul
         submission.name,
         submission.timestamp,
         scores,
-        doubtful=[f"hidden_{e.name}" for e in result.exercises if e.needs_person],
+        doubtful=_doubtful(result),
+        doubted_before=_doubtful(before) if before else (),
         rewritten=[name for name in scores if _words(old.get(name)) != _words(new.get(name))],
     )
+
+
+def _doubtful(result: Result) -> list[str]:
+    return [f"hidden_{exercise.name}" for exercise in result.exercises if exercise.needs_person]
 
 
 def _words(answer: str | None) -> list[str]:

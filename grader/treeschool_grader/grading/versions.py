@@ -39,7 +39,6 @@ def code_version(lab: str) -> str:
         for package, patterns in deciding.items()
         for pattern in patterns
         for path in sorted(Path(package.__path__[0]).glob(pattern), key=Path.as_posix)
-        if not (path.name.startswith("lab_") and path.stem != f"lab_{lab}")
     )
 
 

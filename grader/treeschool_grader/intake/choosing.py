@@ -74,6 +74,11 @@ class Chooser:
                 best = Item(best.parts, len(content), lambda: content)
             return Choice(best, tuple(notes))
 
+    def is_other_lab(self, *contents: bytes) -> bool:
+        """By the cells' ids, since a later lab also defines this one's functions, as given code."""
+        answers = {name for content in contents for name in ANSWER_ID.findall(content)}
+        return bool(answers) and not answers & self._exercises
+
     def _content(self, item: Item) -> bytes:
         try:
             return item.read() if item.size <= self.limits.notebook_mb * MEGABYTE else b""
@@ -87,12 +92,9 @@ class Chooser:
     def _likeness(self, item: Item) -> tuple[int, ...]:
         content = self._content(item)
         defined = self._exercises.intersection(DEFINITION.findall(content))
-        # A later lab also defines this lab's functions, as given code.
-        answers = set(ANSWER_ID.findall(content))
-        is_other_lab = bool(answers) and not answers & self._exercises
         attempted = content.count(b"raise NotImplementedError") < len(self._exercises)
         return (
-            bool(defined) and not is_other_lab,
+            bool(defined) and not self.is_other_lab(content),
             item.suffix == ".ipynb",
             attempted,
             len(defined),

@@ -40,8 +40,12 @@ class Attempt:
     upload: int = 0
     notes: list[str] = field(default_factory=list)
     refusal: str | None = None
+    other_lab: bool = False
 
     def is_before(self, other: Attempt) -> bool:
+        # Or naming the wrong download once would displace a whole class's work.
+        if self.other_lab != other.other_lab:
+            return self.other_lab
         if self.time and other.time:
             return datetime.fromisoformat(self.time) < datetime.fromisoformat(other.time)
         return 0 < self.upload < other.upload
@@ -112,8 +116,11 @@ class Attempts:
         choice = self._chooser.choose(items)
         refusal = latest.refusal or choice.refusal
         notes = [*(() if refusal else choice.notes), *latest.notes]
-        if len(self._attempts) > 1:
-            notes.append(f"The latest of {len(self._attempts)} attempts; all are in originals/.")
+        alike = sum(attempt.other_lab == latest.other_lab for attempt in self._attempts)
+        if alike > 1:
+            notes.append(f"The latest of {alike} attempts; all are in originals/.")
+        if alike < len(self._attempts):
+            notes.append("Another lab's notebook was passed over; it is in originals/.")
         placed = {}
         if choice.item and not refusal:
             placed[self._lab + choice.suffix] = choice.item.read()
@@ -153,6 +160,7 @@ class Attempts:
 
     def _keep(self, contents: list[tuple[str, bytes]], mark: str) -> Attempt:
         attempt = Attempt(_digest([*contents, (mark, b"")]), {})
+        attempt.other_lab = self._chooser.is_other_lab(*(content for _, content in contents))
         taken: set[str] = set()
         for given, content in contents:
             name = safe_name(given.rpartition("/")[2])

@@ -109,6 +109,8 @@ def _check_paths(course: Course, lab: str, paths: Sequence[Path]) -> tuple[list[
     for path in paths:
         if not (path.is_file() or path.is_dir()):
             raise UsageError(f"There is no file or folder {path}.")
+        if path.is_file() and path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".xls", ".ods"):
+            raise UsageError(f"{path} is a sheet, not a student's work. Put --roster before it.")
         real = path.resolve()
         if real == submitted.parent:
             raise UsageError(f"{path} is the course itself. Name the download, or no path at all.")

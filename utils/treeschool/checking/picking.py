@@ -66,7 +66,16 @@ class Work:
         self._doubtful: dict[str, list[int]] = defaultdict(list)
         self._given = {name: part for part in lesson.given for name in part.names}
         sources = [cell.source for cell in cells if cell.kind == "code"]
-        for source in rejoined([text for text in sources if digest(text) not in lesson.digests]):
+        # How many statements stand above each exercise's check.
+        self._checked_at: dict[str, int] = {}
+        checks = {f"check({name})": name for name in lesson.exercises}
+        own = [
+            text for text in sources if text.strip() in checks or digest(text) not in lesson.digests
+        ]
+        for source in rejoined(own):
+            if checked := checks.get(source.strip()):
+                self._checked_at[checked] = len(self._statements)
+                continue
             for statement in split(source):
                 if digest(statement.text) not in lesson.digests:
                     self._add(statement)
@@ -75,7 +84,11 @@ class Work:
             self._note_rivals(name)
 
     def _add(self, statement: Statement) -> None:
-        for name in statement.names:
+        altered = set(statement.registers_with)
+        for read in statement.reads[0]:
+            if (called := self._binder(read, len(self._statements))) is not None:
+                altered |= self._statements[called].sets_when_called
+        for name in statement.names | altered.difference(self.lesson.exercises):
             if name not in self.lesson.exercises or _can_answer(statement, name):
                 doubtful = statement.kind == "broken" or self._is_trial(statement, name)
                 (self._doubtful if doubtful else self._binders)[name].append(len(self._statements))
@@ -116,6 +129,14 @@ class Work:
             return doubtful
         return sound
 
+    def _moment(self, name: str, check: int) -> int:
+        """Where to look a name up: a variable at the check if it is there, all else at the end."""
+        end = len(self._statements)
+        last = self._binder(name, end)
+        if last is None or self._statements[last].kind == "def" or name in self.lesson.exercises:
+            return end
+        return end if self._binder(name, check) is None else check
+
     def _is_trial(self, statement: Statement, name: str) -> bool:
         """Whether it only reuses a helper's name while trying things out, as scratch cells do."""
         if name in self.lesson.exercises or statement.kind in ("def", "import"):
@@ -133,9 +154,10 @@ class Work:
         own: set[int] = set()
         given: set[Statement] = set()
         unbound = False
-        waiting, seen = [(name, end)], set()
+        # A name, the point at which it is read, and the check of the exercise that reads it.
+        waiting, seen = [(name, end, end)], set()
         while waiting:
-            wanted, before = want = waiting.pop()
+            wanted, before, check = want = waiting.pop()
             if want in seen:
                 continue
             seen.add(want)
@@ -146,19 +168,23 @@ class Work:
             supplied = self._given.get(wanted)
             if supplied is not None:
                 given.add(supplied)
-                waiting += [(read, end) for part in supplied.reads for read in part]
+                waiting += [(read, end, check) for part in supplied.reads for read in part]
             index = self._binder(wanted, before)
             binder = None if index is None else self._statements[index]
+            alters = binder and (binder.kind == "change" or wanted not in binder.names)
             # A student may bind anew the name of something imported, but not of given code.
-            if supplied and binder and (supplied.kind != "import" or binder.kind == "change"):
+            if supplied and (supplied.kind != "import" or alters):
                 binder = None
             if binder and index is not None:
-                if binder.kind == "change":
-                    waiting.append((wanted, index))
+                if alters:
+                    waiting.append((wanted, index, check))
+                if self._checked_at.get(wanted, 0) > index:
+                    check = self._checked_at[wanted]
                 if index not in own:
                     own.add(index)
                     now, later = binder.reads
-                    waiting += [(read, index) for read in now] + [(read, end) for read in later]
+                    waiting += [(read, index, check) for read in now]
+                    waiting += [(read, self._moment(read, check), check) for read in later]
             defined = supplied or (binder and binder.kind in ("def", "import"))
             if not defined and (binder or not hasattr(builtins, wanted)):
                 unbound = unbound or not binder

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import linecache
+import re
 import sys
 import warnings
 from collections.abc import Callable, Mapping, Sequence
@@ -40,14 +41,18 @@ class Program:
                 filename = f"<{self.name} {number}>"
                 linecache.cache[filename] = (len(text), None, text.split("\n"), filename)
                 try:
-                    # It inherits this file's lazy annotations, so a type's name need not exist.
-                    exec(
-                        compile(text, filename, "exec"),
-                        namespace,
-                    )
+                    _execute(text, filename, namespace)
                 except (Exception, SystemExit) as error:
                     failures.append((text, error))
         return _explaining(self.name, namespace, failures)
+
+
+def _execute(text: str, filename: str, namespace: dict[str, Any]) -> None:
+    try:
+        exec(compile(text, filename, "exec", dont_inherit=True), namespace)
+    except NameError:
+        # With this file's lazy annotations, which the student may have asked for in another cell.
+        exec(compile(text, filename, "exec"), namespace)
 
 
 def _explaining(
@@ -65,7 +70,7 @@ def _explaining(
             return namespace[name](*args, **kwargs)
         except NameError as missing:
             for text, error in failures:
-                if missing.name and missing.name in text.partition("\n")[0]:
+                if missing.name and re.search(rf"(?m)^(?=\S).*\b{missing.name}\b", text):
                     raise error from None
             raise
 

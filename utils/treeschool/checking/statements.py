@@ -8,7 +8,7 @@ import re
 import symtable
 import textwrap
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
@@ -63,6 +63,23 @@ class Statement:
         return frozenset(now if self.kind == "def" else now | later), frozenset(later)
 
     @cached_property
+    def sets_when_called(self) -> frozenset[str]:
+        """For a function: the globals that it, or one inside it, binds or alters."""
+        if self.kind != "def":
+            return frozenset()
+        nodes = list(ast.walk(_parse(self.text)))
+        declared = {name for n in nodes if isinstance(n, ast.Global) for name in n.names}
+        bodies = [part for n in nodes if isinstance(n, ast.FunctionDef) for part in n.body]
+        return self.reads[1] & (declared | _effects(bodies)[1])
+
+    @cached_property
+    def registers_with(self) -> frozenset[str]:
+        """For a function under `@other.register`: `other`."""
+        if not self.text.startswith("@"):
+            return frozenset()
+        return frozenset(re.findall(r"(?m)^@(\w+)\.register\b", self.text))
+
+    @cached_property
     def imports(self) -> tuple[str, ...]:
         """The import statements in it, at any depth."""
         if self.kind == "broken" or "import" not in self.text:
@@ -103,7 +120,7 @@ def _has_stray_return(piece: str) -> bool:
 
 
 def split(source: str) -> list[Statement]:
-    """The statements of one cell that bind or alter a name."""
+    """The statements of one cell that may bind or alter a name."""
     if _OTHER_LANGUAGE.match(source):
         return []
     for attempt in (source, _MAGIC.sub(r"\1pass", source)):
@@ -136,7 +153,9 @@ def _statements(source: str) -> Iterator[Statement]:
             line = following.lineno
             raise SyntaxError("'return' outside function", ("", line, 1, lines[line - 1]))
         kind, names = _binding(node)
-        if not names:
+        # A bare call binds nothing, but the function may set a global.
+        is_call = isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)
+        if not names and not is_call:
             continue
         first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
         # Columns count bytes, and statements can share a line.
@@ -160,8 +179,15 @@ def _imported_name(alias: ast.alias) -> str:
 def _binding(node: ast.stmt) -> tuple[Kind, set[str]]:
     if isinstance(node, ast.FunctionDef | ast.ClassDef):
         return "def", {node.name}
+    bound, changed = _effects([node])
+    plain = isinstance(node, ast.Assign | ast.AnnAssign) and not changed
+    return ("assign" if plain else "change"), bound | changed
+
+
+def _effects(nodes: Iterable[ast.AST]) -> tuple[set[str], set[str]]:
+    """The names that running these binds, and those whose objects it alters."""
     bound, changed = set(), set()
-    waiting: list[ast.AST] = [node]
+    waiting = list(nodes)
     while waiting:
         part = waiting.pop()
         match part:
@@ -174,16 +200,19 @@ def _binding(node: ast.stmt) -> tuple[Kind, set[str]]:
                 bound.add(_imported_name(part))
             case ast.Name(id=name, ctx=ast.Store()):
                 bound.add(name)
-            case ast.Subscript(value=ast.Name(id=name), ctx=ast.Store()):
-                changed.add(name)
-            case ast.Attribute(value=ast.Name(id=name), ctx=ast.Store()):
-                changed.add(name)
-            case ast.Attribute(value=ast.Name(id=name), attr=method) if method in _CHANGING_METHODS:
-                if not isinstance(node, ast.Assign):
-                    changed.add(name)
+            case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
+                changed |= _root(part)
+            case ast.Expr(ast.Call(ast.Attribute(owner, method))) if method in _CHANGING_METHODS:
+                changed |= _root(owner)
         waiting += ast.iter_child_nodes(part)
-    plain = isinstance(node, ast.Assign | ast.AnnAssign) and not changed
-    return ("assign" if plain else "change"), bound | changed
+    return bound, changed
+
+
+def _root(node: ast.expr) -> set[str]:
+    """The `a` of `a.b[c](d)`, if it begins with a name."""
+    while isinstance(node, ast.Subscript | ast.Attribute | ast.Call):
+        node = node.func if isinstance(node, ast.Call) else node.value
+    return {node.id} if isinstance(node, ast.Name) else set()
 
 
 def _salvage(source: str) -> Iterator[Statement]:

@@ -33,6 +33,7 @@ COMPUTE_ENTROPY = Exercise(
         ),
     ],
     mistakes=mistakes.COMPUTE_ENTROPY,
+    alternatives=["return sum(n / len(y) * np.log2(len(y) / n) for n in np.bincount(y) if n)"],
     seconds=1,
 )
 
