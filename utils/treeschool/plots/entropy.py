@@ -181,7 +181,7 @@ def _labels(ones: int, n_rows: int) -> np.ndarray:
 
 def _curve(ax: Axes, entropy: Entropy) -> None:
     ones = np.arange(201)
-    ax.plot(ones / 200, [entropy(_labels(count, 200)) for count in ones], color=INK)
+    ax.plot(ones / 200, [entropy(_labels(count, 200)) for count in range(201)], color=INK)
     ax.set(xlabel="p, the share of the labels that are 1", ylabel="entropy (bits)")
     ax.set(xlim=(0, 1), ylim=(0, 1.12))
 
