@@ -183,5 +183,5 @@ def _float32_derivatives(
         return margins - y, np.ones_like(y)
     # NumPy's float32 exp can be a last digit away from C's; float64, rounded, hardly ever is.
     odds_against = np.exp(np.minimum(-margins, np.float32(88.7)).astype(float))
-    p = 1 / (odds_against.astype(np.float32) + 1)
-    return p - y, np.maximum(p * (1 - p), np.float32(1e-16))
+    p = np.asarray(1 / (odds_against.astype(np.float32) + 1), np.float32)
+    return p - y, np.maximum(p * (np.float32(1) - p), np.float32(1e-16))

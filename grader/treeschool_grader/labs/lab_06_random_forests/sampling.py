@@ -125,7 +125,8 @@ def votes(rng: Generator, tied: bool) -> Call:
     classes = rng.choice(12, 4, replace=False)
     patterns = [[0, 0, 0, 1, 1, 1], [0, 0, 1, 1, 2, 3]] if tied else [[0, 0, 1, 2, 3, 0, 1]]
     columns = [
-        rng.permutation(rng.permutation(classes)[rng.choice(patterns)[:n_trees]]) for _ in range(12)
+        rng.permutation(rng.permutation(classes)[np.asarray(rng.choice(patterns))[:n_trees]])
+        for _ in range(12)
     ]
     return call(np.column_stack(columns), CLASSES)
 

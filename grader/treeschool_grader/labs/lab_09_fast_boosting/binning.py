@@ -48,7 +48,7 @@ QUANTILE_BINS = Exercise(
                 binned(40, 10, 30, 20, max_bin=2),
                 binned(1, 2, 3, 4, 5, 6, 7, 100, max_bin=3),
             ],
-            lambda rng: many_values(rng, offset=rng.choice([0, 1e9])),
+            lambda rng: many_values(rng, offset=float(rng.choice([0, 1e9]))),
             repeat=4,
         ),
         Check(

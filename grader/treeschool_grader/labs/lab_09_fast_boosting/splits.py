@@ -100,7 +100,7 @@ BEST_HISTOGRAM_SPLIT = Exercise(
         Check(
             "Missing rows take the better side",
             [search([[4, -6, 2]], [[2, 2, 2]]), search([[6, -4, -2]], [[2, 2, 2]])],
-            lambda rng: stepped(rng, missing_like=rng.choice([-1, 1])),
+            lambda rng: stepped(rng, missing_like=int(rng.choice([-1, 1]))),
             repeat=6,
         ),
         Check(
