@@ -28,7 +28,8 @@ def graded(root: Path) -> Result:
     choice = Chooser(course, lab, limits).to_grade(work_in(root / "submission"))
     if choice.item is None:
         return Result("unreadable", source.total_points, notes=[str(choice.refusal)])
-    sandbox = Sandbox(limits.memory_mb, [root / "source"], _NOBODY if os.geteuid() == 0 else None)
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    sandbox = Sandbox(limits.memory_mb, [root / "source"], _NOBODY if is_root else None)
     if sandbox.warning:
         print(sandbox.warning, "It runs as the user nobody.")
     judge = Judge(source, course.secret(), sandbox, limits.time_factor)

@@ -47,14 +47,14 @@ def _serve_by_forking(control: socket.socket, options: dict[str, Any]) -> None:
     """Fork for each channel sent. Jobs never pass through here, so no child sees another's."""
     if sys.platform != "linux":
         raise OSError("Only Linux has the fork server.")
-    from treeschool_grader.sandbox.confinement import restrict_files, system_call_filter
+    from treeschool_grader.sandbox import confinement
 
     probes = pkgutil.walk_packages(treeschool.probes.__path__, "treeschool.probes.")
     for module in [*_PRELOADED, *(probe.name for probe in probes)]:
         importlib.import_module(module)
     memory = _address_space(options["memory_mb"])
-    restrict_calls = system_call_filter()
-    files = restrict_files(Path.cwd(), map(Path, options["private"]))
+    restrict_calls = confinement.system_call_filter()
+    files = confinement.restrict_files(Path.cwd(), map(Path, options["private"]))
     if options["user"]:
         uid, gid = options["user"]
         os.setgroups([])

@@ -71,6 +71,8 @@ class ForkServer:
         self.confined: dict[str, bool] = json.loads(self._reply())
 
     def start(self, job: bytes) -> Child:
+        if sys.platform != "linux":
+            raise OSError("Only Linux has the fork server.")
         channel, theirs = socket.socketpair()
         with theirs:
             socket.send_fds(self._control, [b"+"], [theirs.fileno()])
