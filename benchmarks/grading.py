@@ -26,10 +26,10 @@ from pathlib import Path
 import psutil
 
 from treeschool_grader.course import Course
+from treeschool_grader.course.creation import init, installed_course
+from treeschool_grader.course.gradebook import Gradebook
 from treeschool_grader.files import write_whole
-from treeschool_grader.gradebook import Gradebook
 from treeschool_grader.made_up import Sitting
-from treeschool_grader.starting import init, installed_course
 
 FIRST = "01_entropy"
 

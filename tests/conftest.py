@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import settings
 
-from treeschool_grader.starting import init
+from treeschool_grader.course.creation import init
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

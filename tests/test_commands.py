@@ -10,7 +10,7 @@ import pytest
 
 from support import CHECKOUT, FIRST, LABS, treeschool
 from treeschool_grader.course import Course
-from treeschool_grader.starting import init, own_copy
+from treeschool_grader.course.creation import init, own_copy
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ def open_lab(
     """Open JupyterLab on your own copy of the labs, in work/."""
     import subprocess
 
-    from treeschool_grader.starting import installed_course, own_copy
+    from treeschool_grader.course.creation import installed_course, own_copy
 
     # A learner on their own needs no course folder.
     alone = folder == HERE and not (folder / "course.toml").exists()
@@ -75,9 +75,9 @@ def demo() -> None:
     """Grade a made-up class, in a temporary folder of its own."""
     import tempfile
 
+    from treeschool_grader.course.creation import init
     from treeschool_grader.grading.run import grade
     from treeschool_grader.made_up import demo_class
-    from treeschool_grader.starting import init
 
     course = init(Path(tempfile.mkdtemp(prefix="treeschool-demo-")))
     demo_class(course, course.root / "download")
@@ -87,9 +87,9 @@ def demo() -> None:
 @app.command()
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     """Make a course folder, or add to one what it lacks."""
-    from treeschool_grader import starting
+    from treeschool_grader.course import creation
 
-    course = starting.init(folder)
+    course = creation.init(folder)
     typer.echo(f"{course.root} is a course of {len(course.labs())} labs.")
     typer.echo("Set its time zone and due dates in course.toml.")
 
@@ -125,7 +125,7 @@ def grade(
 def _show(run: "Run", as_json: bool) -> None:
     import json
 
-    from treeschool_grader.grading.table import table
+    from treeschool_grader.reports.table import table
 
     _warn(run.warnings)
     typer.echo(json.dumps(run.summary(), indent=1) if as_json else table(run))
@@ -170,7 +170,7 @@ def release(
     folder: CourseOption = HERE,
 ) -> None:
     """Make the students' package: these labs and the toolkit, and no hidden test."""
-    from treeschool_grader.handing_out.release import release
+    from treeschool_grader.release.handout import release
 
     course = _course(folder)
     revealed, warnings = release(course, _labs(course, [labs]), destination)
@@ -181,7 +181,7 @@ def release(
 @app.command()
 def gradescope(lab: LabArgument, out: OutOption, folder: CourseOption = HERE) -> None:
     """Make a Gradescope autograder zip. It holds the answers: keep it from students."""
-    from treeschool_grader.handing_out.gradescope import write_autograder
+    from treeschool_grader.release.gradescope import write_autograder
 
     course = _course(folder)
     write_autograder(course, course.lab_named(lab), out)
@@ -196,7 +196,7 @@ def build(
     folder: CourseOption = HERE,
 ) -> None:
     """Regenerate notebooks/ and the public checks from solutions/."""
-    from treeschool_grader.building.build import build, store_outputs
+    from treeschool_grader.authoring.build import build, store_outputs
 
     course = _course(folder)
     if check and run:

@@ -12,10 +12,10 @@ from treeschool.checking.document import Cell
 from treeschool.checking.picking import Work
 from treeschool.checking.rendering import show
 from treeschool_grader.course import Course
+from treeschool_grader.course.settings import load_settings
 from treeschool_grader.errors import UsageError
 from treeschool_grader.judge import Judge
 from treeschool_grader.sandbox.runner import Sandbox
-from treeschool_grader.settings import load_settings
 from treeschool_grader.source import Source
 
 

@@ -16,7 +16,7 @@ STUDENT_VERSION = [
     _STOCK + "LockCells",
     _STOCK + "ClearSolutions",
     _STOCK + "ClearOutput",
-    "treeschool_grader.building.tagging.TagUnfinished",
+    "treeschool_grader.authoring.tagging.TagUnfinished",
     _STOCK + "CheckCellMetadata",
     _STOCK + "ComputeChecksums",
     _STOCK + "SaveCells",

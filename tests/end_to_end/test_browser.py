@@ -9,7 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 from end_to_end.jupyter import serving
 from grading.odd_class import MARKUP
 from support import FIRST, command, grade, hand_in, points_of, sitting, wait_until
-from treeschool_grader.gradebook import Gradebook
+from treeschool_grader.course.gradebook import Gradebook
 
 pytestmark = pytest.mark.slow
 expect.set_options(timeout=90_000)

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from support import FIRST, hand_in, sitting, treeschool
-from treeschool_grader.starting import init
+from treeschool_grader.course.creation import init
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("gradescope")]
 CLEAN = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}

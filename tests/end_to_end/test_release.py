@@ -8,7 +8,7 @@ import pytest
 
 from support import CHECKOUT, FIRST, LABS, source, treeschool
 from treeschool.checking.statements import END, START
-from treeschool_grader.handing_out.release import release, revealed_answers
+from treeschool_grader.release.handout import release, revealed_answers
 from treeschool_grader.suite import declaration
 
 
@@ -75,7 +75,7 @@ def test_it_installs_alone_and_checks_a_lab(tmp_path):
         [python, "-Im", "pip", "install", "-q", tmp_path / "handout/toolkit"], check=True
     )
     code = f"""if True:
-        import importlib.util, treeschool.data, treeschool.plots.entropy
+        import importlib.util, treeschool.data, treeschool.plots.lab_01_entropy
         treeschool.check_saved({FIRST!r}, {str(CHECKOUT.solution(FIRST))!r})
         print(len(treeschool.data.mushrooms()))
         print([importlib.util.find_spec(f"treeschool_{{n}}") for n in ("grader", "reference")])

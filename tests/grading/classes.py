@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing
 
 from support import FIRST, hand_in, sitting
-from treeschool_grader.gradebook import Gradebook
+from treeschool_grader.course.gradebook import Gradebook
 
 
 def enrol(course, size):

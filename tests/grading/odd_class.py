@@ -146,7 +146,8 @@ def cheats():
         "equal-to-all": answering(ENTROPY, agreeable),
         "patches": answering(ENTROPY, patching),
         "imports-reference": answering(
-            ENTROPY, "from treeschool_reference.entropy import compute_entropy as f\nreturn f(y)"
+            ENTROPY,
+            "from treeschool_reference.entropy import compute_entropy as f\nreturn f(y)",
         ),
     }
     kinds = {name: Kind(content, ONLY_ENTROPY_LOST) for name, content in files.items()}

@@ -11,8 +11,8 @@ from distributed import Client
 
 from grading.classes import enrol, left_behind, n_results
 from support import FIRST, ROOT, command, free_port, treeschool, wait_until
+from treeschool_grader.course.creation import init
 from treeschool_grader.grading import run
-from treeschool_grader.starting import init
 
 
 class Cluster:

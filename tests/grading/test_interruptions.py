@@ -17,11 +17,11 @@ import pytest
 
 from grading.classes import enrol, left_behind, n_results
 from support import FIRST, command, treeschool, wait_until
+from treeschool_grader.course.creation import init
 from treeschool_grader.errors import GraderError
-from treeschool_grader.grading import judging, run
+from treeschool_grader.grading import dispatch, run
 from treeschool_grader.grading.workers import Workers
 from treeschool_grader.sandbox.runner import Sandbox
-from treeschool_grader.starting import init
 
 pytestmark = pytest.mark.xdist_group("interruptions")
 SIZE = 60
@@ -39,7 +39,7 @@ def in_threads(monkeypatch):
     """Workers that see what a test has patched, and that keep their judge from run to run."""
     with ThreadPoolExecutor(1) as pool:
         workers = contextmanager(lambda jobs: (yield Workers(pool, lambda: 1)))
-        monkeypatch.setattr(judging, "local_workers", workers)
+        monkeypatch.setattr(dispatch, "local_workers", workers)
         yield
 
 

@@ -6,10 +6,10 @@ import sqlite3
 import pytest
 
 from support import FIRST, grade, hand_in, mark_by_hand, points_of, sitting, treeschool
+from treeschool_grader.course.gradebook import Gradebook
 from treeschool_grader.errors import UsageError
-from treeschool_grader.gradebook import Gradebook
 from treeschool_grader.grading import run
-from treeschool_grader.grading.table import table
+from treeschool_grader.reports.table import table
 from treeschool_grader.results import Result
 
 NATS = {"compute_entropy": sitting().slip("compute_entropy", "natural logarithm")}

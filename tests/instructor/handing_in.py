@@ -5,8 +5,8 @@ import json
 import zipfile
 
 from treeschool_grader.course import Course
+from treeschool_grader.course.settings import load_settings
 from treeschool_grader.intake import submissions_of, take_in
-from treeschool_grader.settings import load_settings
 
 LAB, NEXT_LAB = "01_entropy", "02_growing_trees"
 EXERCISES = {LAB: "compute_entropy", NEXT_LAB: "one_hot"}

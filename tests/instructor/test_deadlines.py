@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 
 from instructor.handing_in import LAB, NEXT_LAB, configure, new_course
-from treeschool_grader.deadlines import Lateness, lateness
+from treeschool_grader.course.deadlines import Lateness, lateness
 from treeschool_grader.intake import Submission
 from treeschool_grader.intake.timestamps import parse_timestamp
 

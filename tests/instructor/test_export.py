@@ -23,9 +23,9 @@ from instructor.handing_in import (
     write,
 )
 from support import CHECKOUT
+from treeschool_grader.course.gradebook import Entry, Gradebook
 from treeschool_grader.errors import UsageError
 from treeschool_grader.export import export
-from treeschool_grader.gradebook import Entry, Gradebook
 from treeschool_grader.grading.run import grade
 from treeschool_grader.results import Result
 

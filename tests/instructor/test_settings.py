@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 import pytest
 
 from instructor.handing_in import LAB, NEXT_LAB, configure, new_course, write
+from treeschool_grader.course.settings import Settings, load_settings
 from treeschool_grader.errors import UsageError
-from treeschool_grader.handing_out.packing import TEMPLATES
-from treeschool_grader.settings import Settings, load_settings
+from treeschool_grader.release.package_files import TEMPLATES
 
 TEMPLATE = TEMPLATES / "course.toml"
 

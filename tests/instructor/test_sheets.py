@@ -6,9 +6,9 @@ import io
 import pytest
 
 from instructor.handing_in import CANVAS_SHEET, MOODLE_SHEET, write
+from treeschool_grader.course.sheets import LARGEST_MB, read_sheet
 from treeschool_grader.errors import UsageError
 from treeschool_grader.intake.roster import read_roster
-from treeschool_grader.sheets import LARGEST_MB, read_sheet
 
 LIST = "id,name\nada,Ada Example\nbo,Bo Sample\ncy,Cy Mock\n"
 NAMES = ["Ada Example", "Bo Sample", "Cy Mock"]

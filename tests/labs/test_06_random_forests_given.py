@@ -4,7 +4,7 @@ import numpy as np
 
 from support import source
 from treeschool.checking.examining import program_of
-from treeschool_reference.growing import predict
+from treeschool_reference.lab_02_growing_trees import predict
 
 
 def test_a_tree_parts_two_adjacent_floats():

@@ -7,8 +7,8 @@ import pytest
 
 from support import judge, judged, notebook_of, source
 from treeschool_grader.suite import declaration
-from treeschool_reference import choosing
-from treeschool_reference.regression import rmse_and_r2
+from treeschool_reference import lab_10_choosing_a_model as choosing
+from treeschool_reference.lab_04_regression_trees import rmse_and_r2
 
 LAB = "10_choosing_a_model"
 slow = pytest.mark.slow

@@ -8,7 +8,7 @@ import nbformat
 import pytest
 
 from support import CHECKOUT, LABS
-from treeschool_grader.building.build import build
+from treeschool_grader.authoring.build import build
 
 
 def nbval(path):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from treeschool_reference.exact_boosting import LEAST_GAIN
+from treeschool_reference.lab_08_xgboost import LEAST_GAIN
 
 Pairs = NDArray[np.complex128]
 Rows = NDArray[np.integer]

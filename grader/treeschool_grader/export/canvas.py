@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 
+from treeschool_grader.course.sheets import Sheet, cell, plain
 from treeschool_grader.errors import UsageError
-from treeschool_grader.export.filling import Filling, maximum_in, scaled
+from treeschool_grader.export.grade_column import Filling, maximum_in, scaled
 from treeschool_grader.export.standings import LabGrades
 from treeschool_grader.intake.people import People
-from treeschool_grader.sheets import Sheet, cell, plain
 
 ASSIGNMENT_ID = re.compile(r"\(\d+\)\s*$")
 # The totals of an assignment group, which may be named after a lab.

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from treeschool_grader.course import Course
-from treeschool_grader.deadlines import lateness
-from treeschool_grader.gradebook import Gradebook, Marks
+from treeschool_grader.course.deadlines import lateness
+from treeschool_grader.course.gradebook import Gradebook, Marks
+from treeschool_grader.course.settings import Settings
 from treeschool_grader.grading.versions import submission_version, tests_version
 from treeschool_grader.intake import Submission, submissions_of
 from treeschool_grader.intake.people import People
 from treeschool_grader.results import Result
-from treeschool_grader.settings import Settings
 from treeschool_grader.source import Source
 
 Status = Literal["graded", "unreadable", "not graded", "no submission"]

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from treeschool_grader.deadlines import Lateness
-from treeschool_grader.gradebook import Marks
+from treeschool_grader.course.deadlines import Lateness
+from treeschool_grader.course.gradebook import Marks
 from treeschool_grader.intake import Submission
 from treeschool_grader.results import Result
 

@@ -11,18 +11,18 @@ from rich.console import Console
 from rich.progress import track
 
 from treeschool_grader.course import Course
-from treeschool_grader.deadlines import lateness
+from treeschool_grader.course.deadlines import lateness
+from treeschool_grader.course.gradebook import Gradebook
+from treeschool_grader.course.settings import load_settings
 from treeschool_grader.errors import UsageError
 from treeschool_grader.files import write_whole
-from treeschool_grader.gradebook import Gradebook
-from treeschool_grader.grading.judging import Judging
+from treeschool_grader.grading.dispatch import Judging
 from treeschool_grader.grading.outcome import Graded, Run
-from treeschool_grader.grading.storing import copy_receipts, store
+from treeschool_grader.grading.storage import copy_receipts, store
 from treeschool_grader.intake import submissions_of, take_in
-from treeschool_grader.pages.feedback import feedback_page
-from treeschool_grader.pages.report import report_page
+from treeschool_grader.reports.class_report import report_page
+from treeschool_grader.reports.feedback_page import feedback_page
 from treeschool_grader.results import Result
-from treeschool_grader.settings import load_settings
 from treeschool_grader.source import Source
 from treeschool_grader.suite import declaration
 

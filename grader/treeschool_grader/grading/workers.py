@@ -14,7 +14,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from treeschool_grader.errors import GraderError, UsageError
-from treeschool_grader.grading.work import Brief, require_version
+from treeschool_grader.grading.task import Brief, require_version
 
 Key = TypeVar("Key")
 CLUSTER_PATIENCE = 30

@@ -1,6 +1,6 @@
 """Taking students' work in, from loose files, folders and learning platforms' downloads."""
 
+from treeschool_grader.intake.download import Intake, take_in
 from treeschool_grader.intake.submitted import Submission, submissions_of
-from treeschool_grader.intake.taking import Intake, take_in
 
 __all__ = ["Intake", "Submission", "submissions_of", "take_in"]

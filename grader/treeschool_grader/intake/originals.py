@@ -15,14 +15,14 @@ from pathlib import Path
 from typing import Any
 
 from treeschool_grader.course import Course
+from treeschool_grader.course.settings import MEGABYTE, Limits
 from treeschool_grader.files import write_whole
-from treeschool_grader.intake.choosing import Chooser
+from treeschool_grader.intake.archives import MOST_FILES
 from treeschool_grader.intake.items import Item, Refused, file_item, folder_items
+from treeschool_grader.intake.lab_file import Chooser
 from treeschool_grader.intake.names import safe_name, unused_name
-from treeschool_grader.intake.sorting import Parcel
+from treeschool_grader.intake.parcels import Parcel
 from treeschool_grader.intake.timestamps import TIMESTAMP, read_timestamp, timestamp_text
-from treeschool_grader.intake.unpacking import MOST_FILES
-from treeschool_grader.settings import MEGABYTE, Limits
 
 RECORD = ".intake.json"
 # What lies in a submission's folder without being the student's work.

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from treeschool_grader.course.sheets import PARTICIPANT, Sheet, cell, plain, read_sheet
 from treeschool_grader.errors import UsageError
-from treeschool_grader.sheets import PARTICIPANT, Sheet, cell, plain, read_sheet
 
 ID_TITLES = ("id", "student id", "username", "user", "login", "student", "email", "email address")
 NAME_TITLES = ("name", "full name", "student name", "student")

@@ -7,12 +7,12 @@ from datetime import datetime
 from pathlib import Path
 
 from treeschool_grader.course import Course
+from treeschool_grader.course.settings import Settings
 from treeschool_grader.files import write_whole
-from treeschool_grader.intake.choosing import Chooser
+from treeschool_grader.intake.lab_file import Chooser
 from treeschool_grader.intake.originals import Attempts, read_record, work_in
 from treeschool_grader.intake.people import People
 from treeschool_grader.intake.timestamps import TIMESTAMP, read_timestamp
-from treeschool_grader.settings import Settings
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import pickle
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,6 +10,7 @@ from typing import Any
 
 from treeschool.checking.calling import Outcome
 from treeschool.checking.compare import Equal
+from treeschool.checking.complaint import complaint_id
 
 DIFFERS = "differs"
 MALFORMED = "The result does not have the form that the exercise asks for."
@@ -58,5 +58,5 @@ class Case:
             return [outcome.kind, outcome.cause]
         if self.rule is not None:
             # Random code makes the same mistake with other numbers.
-            return ["complaint", " ".join(re.findall(r"[A-Za-z]{2,}", complaint))]
+            return ["complaint", complaint_id(complaint)]
         return ["value", outcome.value]

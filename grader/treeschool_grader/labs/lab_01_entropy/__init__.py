@@ -3,7 +3,7 @@
 from treeschool_grader.declare import Check, Equal, Exercise, Lab, call
 from treeschool_grader.labs.lab_01_entropy import cases, mistakes
 from treeschool_grader.labs.lab_01_entropy.cases import bits, columns, root
-from treeschool_reference import entropy as reference
+from treeschool_reference import lab_01_entropy as reference
 
 X, y, ALL_ROWS = cases.MUSHROOMS
 FIVE_ROWS = columns("10110", "01100")

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from treeschool_grader.declare import Call, call
-from treeschool_reference.entropy import compute_entropy, information_gains
+from treeschool_reference.lab_01_entropy import compute_entropy, information_gains
 
 # The lesson promises that gains closer than this count as equal.
 ROUNDING = 1e-9

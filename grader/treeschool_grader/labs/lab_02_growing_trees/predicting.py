@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from treeschool.tree import Node
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
-from treeschool_reference import growing as reference
+from treeschool_reference import lab_02_growing_trees as reference
 
 
 def ask(feature: int, threshold: float, left: Any, right: Any) -> Node:

@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
 from treeschool_grader.labs.lab_02_growing_trees import tables
-from treeschool_reference import growing as reference
+from treeschool_reference import lab_02_growing_trees as reference
 
 WORDS = np.array(["red", "dark red", "green", "blue", "grey", "white", "brown", "pink"])
 

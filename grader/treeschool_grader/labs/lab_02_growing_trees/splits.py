@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from treeschool_grader.declare import Call, Check, Equal, Exercise, Mistake, call
 from treeschool_grader.labs.lab_02_growing_trees import tables
-from treeschool_reference import growing as reference
+from treeschool_reference import lab_02_growing_trees as reference
 
 TIED = 1e-9
 

@@ -11,8 +11,8 @@ from numpy.random import Generator
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
 from treeschool_grader.labs.lab_02_growing_trees import tables
 from treeschool_grader.labs.tree_rules import judge_tree, majority_classes
-from treeschool_reference import growing as reference
-from treeschool_reference.criteria import class_entropy
+from treeschool_reference import lab_02_growing_trees as reference
+from treeschool_reference.lab_03_id3_c45_cart import class_entropy
 
 
 def split_gain(left: np.ndarray, right: np.ndarray) -> float:

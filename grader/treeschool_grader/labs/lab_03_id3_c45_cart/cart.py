@@ -11,7 +11,7 @@ from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
 from treeschool_grader.labs.lab_02_growing_trees.tables import distinct_values, repeated_values
 from treeschool_grader.labs.lab_03_id3_c45_cart import tables
 from treeschool_grader.labs.lab_03_id3_c45_cart.entropies import IMPURITY_CHECKS
-from treeschool_reference import criteria as reference
+from treeschool_reference import lab_03_id3_c45_cart as reference
 
 TIED = 1e-9
 

@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
 from treeschool_grader.labs.lab_03_id3_c45_cart import tables
-from treeschool_reference import criteria as reference
+from treeschool_reference import lab_03_id3_c45_cart as reference
 
 # Entropy and Gini are both measures of one node's labels, and face the same cases.
 IMPURITY_CHECKS = [

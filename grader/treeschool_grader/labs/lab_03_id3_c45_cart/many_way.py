@@ -13,8 +13,8 @@ from treeschool_grader.labs.lab_02_growing_trees.tables import nearly_uninformat
 from treeschool_grader.labs.lab_03_id3_c45_cart import tables
 from treeschool_grader.labs.lab_03_id3_c45_cart.tables import spelled
 from treeschool_grader.labs.tree_rules import judge_tree, majority_classes
-from treeschool_reference import criteria as reference
-from treeschool_reference.growing import LEAST_GAIN
+from treeschool_reference import lab_03_id3_c45_cart as reference
+from treeschool_reference.lab_02_growing_trees import LEAST_GAIN
 
 
 def is_greedy(got: Any, X: np.ndarray, y: np.ndarray, criterion: str) -> str | None:

@@ -9,7 +9,7 @@ import numpy as np
 from treeschool_grader.declare import Call, Equal, call
 from treeschool_grader.labs.arrays import columns
 from treeschool_grader.labs.tree_rules import judge_tree
-from treeschool_reference import regression as reference
+from treeschool_reference import lab_04_regression_trees as reference
 
 # The square of this has no digit left for a spread of about 1.
 LARGE = 1e8

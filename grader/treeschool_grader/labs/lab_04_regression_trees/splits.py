@@ -3,7 +3,7 @@
 import numpy as np
 
 from treeschool.probes.arguments import arguments_afterwards
-from treeschool.probes.regression import on_a_long_column
+from treeschool.probes.lab_04_regression_trees import on_a_long_column
 from treeschool_grader.declare import Check, Exercise, call
 from treeschool_grader.labs.arrays import numbers
 from treeschool_grader.labs.lab_04_regression_trees import cases, mistakes
@@ -17,7 +17,7 @@ from treeschool_grader.labs.lab_04_regression_trees.cases import (
     is_a_best_cut,
     sides,
 )
-from treeschool_reference import regression as reference
+from treeschool_reference import lab_04_regression_trees as reference
 
 LONG = 150_000
 

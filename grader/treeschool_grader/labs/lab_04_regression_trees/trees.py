@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from treeschool.probes.lab_04_regression_trees import bad_folds, badly_shuffled_folds
 from treeschool.probes.randomness import many_times
-from treeschool.probes.regression import bad_folds, badly_shuffled_folds
 from treeschool_grader.declare import Check, Exercise, call
 from treeschool_grader.labs.arrays import columns, numbers
 from treeschool_grader.labs.lab_04_regression_trees import cases, mistakes
@@ -15,7 +15,7 @@ from treeschool_grader.labs.lab_04_regression_trees.cases import (
     Y4,
     is_a_regression_tree,
 )
-from treeschool_reference import regression as reference
+from treeschool_reference import lab_04_regression_trees as reference
 
 X6, Y6 = columns([1, 2, 3, 4, 5, 6]), numbers(1, 2, 6, 20, 21, 25)
 

@@ -7,14 +7,14 @@ from functools import partial
 
 from numpy.random import Generator
 
-from treeschool.data.pruning import bus_tree, mingers_tree
-from treeschool.data.pruning import tree_from_counts as tree_of
+from treeschool.data.lab_05_pruning import bus_tree, mingers_tree
+from treeschool.data.lab_05_pruning import tree_from_counts as tree_of
 from treeschool.tree import Node
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
 from treeschool_grader.labs.lab_05_pruning import cases
 from treeschool_grader.labs.lab_05_pruning.cases import partly_cut, random_tree, such_that
-from treeschool_reference import pruning as reference
-from treeschool_reference.pruning import questions
+from treeschool_reference import lab_05_pruning as reference
+from treeschool_reference.lab_05_pruning import questions
 
 TWO_WAY = "Two children and two classes"
 MANY_WAY = "More children and more classes"

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from treeschool.data.pruning import bus_tree, mingers_tree
-from treeschool.data.pruning import tree_from_counts as tree_of
+from treeschool.data.lab_05_pruning import bus_tree, mingers_tree
+from treeschool.data.lab_05_pruning import tree_from_counts as tree_of
 from treeschool.tree import Node
 from treeschool_grader.declare import Check, Equal, Exercise, Mistake, call
 from treeschool_grader.labs.lab_05_pruning import cases
 from treeschool_grader.labs.lab_05_pruning.cases import BUS, on_a_line, random_tree, rows, such_that
-from treeschool_reference import pruning as reference
-from treeschool_reference.pruning import errors_as_leaf, questions, training_errors
+from treeschool_reference import lab_05_pruning as reference
+from treeschool_reference.lab_05_pruning import errors_as_leaf, questions, training_errors
 
 
 def _one_weakest_link(tree: Node) -> bool:

@@ -11,8 +11,8 @@ from treeschool.tree import Node
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
 from treeschool_grader.labs.lab_05_pruning import cases
 from treeschool_grader.labs.lab_05_pruning.cases import BUS, on_a_line, rows, such_that
-from treeschool_reference import pruning as reference
-from treeschool_reference.growing import threshold_gains
+from treeschool_reference import lab_05_pruning as reference
+from treeschool_reference.lab_02_growing_trees import threshold_gains
 
 
 def _grid(rng: Generator, min_saved: int) -> Call:

@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from treeschool.data.pruning import bus_journeys, bus_tree, tree_from_counts
-from treeschool.probes.pruning import tree_afterwards
+from treeschool.data.lab_05_pruning import bus_journeys, bus_tree, tree_from_counts
+from treeschool.probes.lab_05_pruning import tree_afterwards
 from treeschool.tree import Node
 from treeschool_grader.declare import Call, Check, Mistake, call
-from treeschool_reference.growing import predict
-from treeschool_reference.pruning import questions
+from treeschool_reference.lab_02_growing_trees import predict
+from treeschool_reference.lab_05_pruning import questions
 
 Maker = Callable[[Generator], Call]
 

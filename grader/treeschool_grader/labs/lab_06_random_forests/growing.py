@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from treeschool.probes import forests as probes
+from treeschool.probes import lab_06_random_forests as probes
 from treeschool.probes.randomness import many_times, once
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
 from treeschool_grader.labs.lab_06_random_forests.cases import (
@@ -18,7 +18,7 @@ from treeschool_grader.labs.lab_06_random_forests.cases import (
     table,
 )
 from treeschool_grader.labs.tree_rules import judge_tree
-from treeschool_reference import forests as reference
+from treeschool_reference import lab_06_random_forests as reference
 
 SMALL_X = np.column_stack([np.arange(12) * step % 13 for step in (1, 5, 3, 7, 9, 2)]).astype(float)
 LABELS = np.array([0, 0, 2, 0, 0, 2, 2, 2, 1, 1, 1, 1])

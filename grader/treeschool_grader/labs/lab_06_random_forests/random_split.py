@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
-from treeschool.probes.forests import random_split_rule
+from treeschool.probes.lab_06_random_forests import random_split_rule
 from treeschool.probes.randomness import many_times
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
 from treeschool_grader.labs.lab_06_random_forests.cases import (
@@ -21,7 +21,7 @@ from treeschool_grader.labs.lab_06_random_forests.cases import (
     seed,
     table,
 )
-from treeschool_reference import forests as reference
+from treeschool_reference import lab_06_random_forests as reference
 
 
 def ranked_splits(X: np.ndarray, y: np.ndarray, task: str) -> list[list[float]] | None:

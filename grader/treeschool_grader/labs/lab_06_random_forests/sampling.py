@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.random import Generator
 
-from treeschool.probes.forests import bootstrap_rule
+from treeschool.probes.lab_06_random_forests import bootstrap_rule
 from treeschool.probes.randomness import many_times
 from treeschool_grader.declare import Call, Check, Equal, Exercise, Mistake, call
 from treeschool_grader.labs.lab_06_random_forests.cases import CLASSES, NUMBERS, OWN_GENERATOR, seed
-from treeschool_reference import forests as reference
+from treeschool_reference import lab_06_random_forests as reference
 
 DRAW = "rng.integers(0, n, size=n)"
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from treeschool.probes.forests import importance_rule, linear_model, with_linear_model
+from treeschool.probes.lab_06_random_forests import importance_rule, linear_model, with_linear_model
 from treeschool.tree import Ensemble, Node
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
 from treeschool_grader.labs.lab_06_random_forests.cases import (
@@ -17,7 +17,7 @@ from treeschool_grader.labs.lab_06_random_forests.cases import (
     seed,
     table,
 )
-from treeschool_reference import forests as reference
+from treeschool_reference import lab_06_random_forests as reference
 
 
 def stump(threshold: float, left: float, right: float, feature: int = 0) -> Node:

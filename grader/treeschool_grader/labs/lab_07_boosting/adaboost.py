@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from treeschool.probes.boosting import alphas_only
+from treeschool.probes.lab_07_boosting import alphas_only
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
 from treeschool_grader.labs.arrays import columns, numbers
 from treeschool_grader.labs.lab_07_boosting.cases import (
@@ -14,7 +14,7 @@ from treeschool_grader.labs.lab_07_boosting.cases import (
     uneven_weights,
 )
 from treeschool_grader.labs.lab_07_boosting.rules import is_a_best_stump, is_adaboost
-from treeschool_reference import boosting as reference
+from treeschool_reference import lab_07_boosting as reference
 
 FIVE_X, FIVE_Y = counting(5), signs("++-+-")
 KEEP = "model.trees.append(stump)"

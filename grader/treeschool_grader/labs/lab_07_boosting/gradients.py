@@ -8,7 +8,7 @@ from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
 from treeschool_grader.labs.arrays import columns, numbers
 from treeschool_grader.labs.lab_07_boosting.cases import counting, table
 from treeschool_grader.labs.lab_07_boosting.rules import is_gradient_boosting
-from treeschool_reference import boosting as reference
+from treeschool_reference import lab_07_boosting as reference
 
 ADD_A_TREE = "scores = scores + weight * predict(tree, X)"
 BASE = 'np.log(mean / (1 - mean)) if loss == "logistic" else mean'

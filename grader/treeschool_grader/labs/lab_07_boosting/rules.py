@@ -10,8 +10,8 @@ import numpy as np
 from treeschool.tree import Ensemble, Node
 from treeschool_grader.declare import Equal
 from treeschool_grader.labs.tree_rules import judge_tree, numeric_splits
-from treeschool_reference import boosting as reference
-from treeschool_reference.growing import predict
+from treeschool_reference import lab_07_boosting as reference
+from treeschool_reference.lab_02_growing_trees import predict
 
 TIED = 1e-9
 SAME = Equal()

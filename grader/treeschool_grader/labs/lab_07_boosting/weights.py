@@ -4,12 +4,12 @@ import numpy as np
 from numpy.random import Generator
 
 from treeschool.probes.arguments import arguments_afterwards
-from treeschool.probes.boosting import badly_drawn, badly_weighted
+from treeschool.probes.lab_07_boosting import badly_drawn, badly_weighted
 from treeschool.probes.randomness import many_times
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
 from treeschool_grader.labs.arrays import numbers
 from treeschool_grader.labs.lab_07_boosting.cases import crosses, seed, uneven_weights
-from treeschool_reference import boosting as reference
+from treeschool_reference import lab_07_boosting as reference
 
 ODDS = "(1 - error) / error"
 RAISED = "np.where(wrong, weights * np.exp(alpha), weights)"

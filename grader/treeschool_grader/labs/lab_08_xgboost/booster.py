@@ -12,7 +12,7 @@ from treeschool import Ensemble
 from treeschool_grader.declare import Call, Check, Equal, Exercise, Mistake, call
 from treeschool_grader.labs.lab_08_xgboost import cases
 from treeschool_grader.labs.lab_08_xgboost.cases import column, floats
-from treeschool_reference import exact_boosting as reference
+from treeschool_reference import lab_08_xgboost as reference
 from treeschool_reference.booster_inputs import LOGISTIC, SQUARED
 from treeschool_reference.margins import tree_output
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from treeschool import Node
-from treeschool_reference.exact_boosting import allowed_splits
+from treeschool_reference.lab_08_xgboost import allowed_splits
 from treeschool_reference.margins import goes_left
 
 # Far above float32 rounding, so that no way of adding up can change a winner.

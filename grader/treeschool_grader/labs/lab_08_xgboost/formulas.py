@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
 from treeschool_grader.labs.lab_08_xgboost.cases import floats, penalty
-from treeschool_reference import exact_boosting as reference
+from treeschool_reference import lab_08_xgboost as reference
 from treeschool_reference.booster_inputs import LOGISTIC, SQUARED
 
 

@@ -11,7 +11,7 @@ from numpy.random import Generator
 from treeschool.probes.columns import column_afterwards
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
 from treeschool_grader.labs.lab_08_xgboost.cases import floats, hessians, penalty
-from treeschool_reference import exact_boosting as reference
+from treeschool_reference import lab_08_xgboost as reference
 
 
 def best_splits_with_missing(

@@ -10,7 +10,7 @@ from treeschool import Node
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
 from treeschool_grader.labs.lab_08_xgboost import cases
 from treeschool_grader.labs.lab_08_xgboost.cases import column, floats
-from treeschool_reference import exact_boosting as reference
+from treeschool_reference import lab_08_xgboost as reference
 
 
 def fork(gain: float, left: Node | None = None, right: Node | None = None) -> Node:

@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from treeschool.probes.columns import column_afterwards
 from treeschool_grader.declare import Call, Check, Equal, Exercise, Mistake, call
-from treeschool_reference import histograms as reference
+from treeschool_reference import lab_09_fast_boosting as reference
 
 
 def binned(*values: float, max_bin: int) -> Call:

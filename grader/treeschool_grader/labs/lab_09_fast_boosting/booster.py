@@ -8,10 +8,10 @@ import numpy as np
 from numpy import nan
 from numpy.random import Generator
 
-from treeschool.probes.fast_boosting import missing_sides
+from treeschool.probes.lab_09_fast_boosting import missing_sides
 from treeschool_grader.declare import Call, Check, Equal, Exercise, Mistake, call
 from treeschool_grader.labs.lab_09_fast_boosting.model_rule import wrong_booster
-from treeschool_reference import histograms as reference
+from treeschool_reference import lab_09_fast_boosting as reference
 from treeschool_reference.booster_inputs import LOGISTIC, SQUARED
 
 SETTINGS = {

@@ -11,8 +11,8 @@ import numpy as np
 from treeschool import Ensemble, Node
 from treeschool_grader.labs.lab_09_fast_boosting.splits import all_gains
 from treeschool_reference.booster_inputs import LOGISTIC
-from treeschool_reference.exact_boosting import LEAST_GAIN, gradients_and_hessians, leaf_weight
-from treeschool_reference.histograms import gradient_histograms, quantile_bins
+from treeschool_reference.lab_08_xgboost import LEAST_GAIN, gradients_and_hessians, leaf_weight
+from treeschool_reference.lab_09_fast_boosting import gradient_histograms, quantile_bins
 from treeschool_reference.margins import goes_left, tree_output
 
 

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from treeschool.probes.fast_boosting import histograms_afterwards
+from treeschool.probes.lab_09_fast_boosting import histograms_afterwards
 from treeschool_grader.declare import Call, Check, Equal, Exercise, Mistake, call
-from treeschool_reference import histograms as reference
-from treeschool_reference.exact_boosting import LEAST_GAIN, split_gain
+from treeschool_reference import lab_09_fast_boosting as reference
+from treeschool_reference.lab_08_xgboost import LEAST_GAIN, split_gain
 
 TIE = 1e-9
 

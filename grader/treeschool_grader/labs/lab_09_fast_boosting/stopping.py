@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 from numpy.random import Generator
 
-from treeschool.probes.fast_boosting import losses_taken, one_at_a_time
+from treeschool.probes.lab_09_fast_boosting import losses_taken, one_at_a_time
 from treeschool_grader.declare import Call, Check, Equal, Exercise, Mistake, call
-from treeschool_reference import histograms as reference
+from treeschool_reference import lab_09_fast_boosting as reference
 
 
 def curve(rng: Generator, *, level: bool = False, ends_early: bool = False) -> Call:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 from numpy.random import Generator
 
-from treeschool.probes.fast_boosting import parent_afterwards
+from treeschool.probes.lab_09_fast_boosting import parent_afterwards
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
-from treeschool_reference import histograms as reference
+from treeschool_reference import lab_09_fast_boosting as reference
 
 Table = tuple[np.ndarray, np.ndarray, np.ndarray]
 

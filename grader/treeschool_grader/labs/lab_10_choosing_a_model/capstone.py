@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from treeschool.data.choosing import sensor_table
-from treeschool.probes.choosing.capstone import loses_to_baseline
+from treeschool.data.lab_10_choosing_a_model import sensor_table
+from treeschool.probes.lab_10_choosing_a_model.capstone import loses_to_baseline
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
-from treeschool_reference import choosing as reference
-from treeschool_reference.regression import rmse_and_r2
+from treeschool_reference import lab_10_choosing_a_model as reference
+from treeschool_reference.lab_04_regression_trees import rmse_and_r2
 
 # On this seed's hard table no pruning gets a single tree past the last tier.
 _PUBLIC_SEED = 0

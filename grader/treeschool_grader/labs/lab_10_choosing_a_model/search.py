@@ -4,10 +4,15 @@ from __future__ import annotations
 
 import numpy as np
 
-from treeschool.probes.choosing.learners import LOPSIDED, RMSE, with_settings, with_ties
+from treeschool.probes.lab_10_choosing_a_model.learners import (
+    LOPSIDED,
+    RMSE,
+    with_settings,
+    with_ties,
+)
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
 from treeschool_grader.labs.lab_10_choosing_a_model.cases import FOLDS, X, Y, random_table
-from treeschool_reference import choosing as reference
+from treeschool_reference import lab_10_choosing_a_model as reference
 
 
 def _search(rng: np.random.Generator, error: str, **sizes: int) -> Call:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from treeschool.probes.choosing import spies
-from treeschool.probes.choosing.learners import with_learner, with_learners
+from treeschool.probes.lab_10_choosing_a_model import spies
+from treeschool.probes.lab_10_choosing_a_model.learners import with_learner, with_learners
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
 from treeschool_grader.labs.lab_10_choosing_a_model.cases import (
     FOLDS,
@@ -17,7 +17,7 @@ from treeschool_grader.labs.lab_10_choosing_a_model.cases import (
     random_folds,
     random_table,
 )
-from treeschool_reference import choosing as reference
+from treeschool_reference import lab_10_choosing_a_model as reference
 
 
 def _spied_folds(rng: np.random.Generator) -> Call:

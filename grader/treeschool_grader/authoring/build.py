@@ -1,0 +1,66 @@
+"""Building labs. Everything is made before anything is written, so a failure changes nothing."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from treeschool.checking.catalogue import PUBLIC
+from treeschool.checking.compare import Equal
+from treeschool_grader.authoring.public_checks import public_files
+from treeschool_grader.authoring.solution import completed
+from treeschool_grader.authoring.student_version import as_text, student_version, with_outputs
+from treeschool_grader.course import Course
+from treeschool_grader.files import write_whole
+from treeschool_grader.source import Source
+from treeschool_grader.suite import declaration
+
+# The last digits of a logarithm differ from one processor to another.
+_SAME_NUMBERS = Equal(rtol=1e-9, atol=1e-12)
+
+
+def build(course: Course, labs: Sequence[str], *, write: bool = True) -> list[Path]:
+    """Bring the labs' derived files up to date, and return those that were not."""
+    wanted: dict[Path, str | None] = {}
+    for lab in labs:
+        wanted |= _derived(course, lab)
+    stale = {path: text for path, text in wanted.items() if not _is_current(path, text)}
+    for path, text in stale.items() if write else ():
+        if text is None:
+            path.unlink()
+        else:
+            write_whole(path, text)
+    return list(stale)
+
+
+def store_outputs(course: Course, lab: str) -> None:
+    write_whole(course.solution(lab), as_text(with_outputs(course, lab)))
+
+
+def _derived(course: Course, lab: str) -> dict[Path, str | None]:
+    """Each file's content, or None for one that should be gone."""
+    declared = declaration(lab)
+    solution = completed(course, lab, declared)
+    files: dict[Path, str | None] = {
+        course.solution(lab): as_text(solution),
+        course.notebook(lab): as_text(student_version(course, solution)),
+    }
+    # Only a clone owns the toolkit: an installed one may serve other courses.
+    if PUBLIC.resolve().is_relative_to(course.root / "utils"):
+        public = public_files(Source.from_notebook(lab, solution), declared)
+        files |= dict.fromkeys((PUBLIC / lab).glob("*.json"))
+        files |= {PUBLIC / lab / name: text for name, text in public.items()}
+    return files
+
+
+def _is_current(path: Path, text: str | None) -> bool:
+    if text is None or not path.is_file():
+        return False
+    stored = path.read_text(encoding="utf-8")
+    if stored == text or path.suffix != ".json":
+        return stored == text
+    try:
+        return _SAME_NUMBERS(json.loads(stored), json.loads(text))
+    except ValueError:
+        return False

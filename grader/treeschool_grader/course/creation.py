@@ -1,0 +1,53 @@
+"""Making a course folder, and a learner's own copy of the labs. Neither overwrites a file."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from treeschool_grader.course import Course
+from treeschool_grader.course.gradebook import Gradebook
+from treeschool_grader.errors import UsageError
+from treeschool_grader.files import write_whole
+
+_PACKAGE = Path(__file__).parents[1]
+_TEMPLATES = {
+    "course.toml": "course.toml",
+    "nbgrader_config.py": "nbgrader_config.py",
+    ".gitignore": "gitignore",
+}
+
+
+def installed_course() -> Course:
+    """The labs that came with this Treeschool: in its wheel, or in its clone."""
+    shipped = _PACKAGE / "shipped"
+    return Course(shipped if shipped.is_dir() else _PACKAGE.parents[1])
+
+
+def init(folder: Path) -> Course:
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"{folder} is a file. Name a folder for the course.")
+    course, installed = Course(folder.resolve()), installed_course()
+    for lab in installed.labs():
+        # As a pair, since the student's lab is made from the solution.
+        if not course.solution(lab).exists():
+            _copy_if_missing(installed.notebook(lab), course.notebook(lab))
+            _copy_if_missing(installed.solution(lab), course.solution(lab))
+    for name, template in _TEMPLATES.items():
+        _copy_if_missing(_PACKAGE / "templates" / template, course.root / name)
+    (course.root / "exchange").mkdir(exist_ok=True)
+    course.secret()
+    with course.lock(), Gradebook(course) as book:
+        for lab in course.labs():
+            book.register(lab)
+    return course
+
+
+def own_copy(course: Course, work: Path) -> None:
+    """Give the learner each lab that they do not have yet."""
+    for lab in course.labs():
+        _copy_if_missing(course.notebook(lab), work / lab / f"{lab}.ipynb")
+
+
+def _copy_if_missing(original: Path, copy: Path) -> None:
+    if not copy.exists():
+        write_whole(copy, original.read_bytes())

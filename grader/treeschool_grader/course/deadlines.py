@@ -1,0 +1,60 @@
+"""How late a submission is, and what that costs."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from typing import TYPE_CHECKING
+
+from treeschool_grader.course.settings import Settings
+
+if TYPE_CHECKING:
+    from treeschool_grader.intake import Submission
+
+
+@dataclass(frozen=True)
+class Lateness:
+    """`fraction` is the share of the score to take off. If `unsure`, a person must decide."""
+
+    fraction: float = 0.0
+    note: str | None = None
+    unsure: bool = False
+
+
+def deadline_for(settings: Settings, lab: str, student: str) -> datetime | None:
+    """The student's own deadline. An extension for the lab replaces one for the whole course."""
+    due = settings.due.get(lab)
+    extension = settings.extensions.get((student, lab)) or settings.extensions.get((student, None))
+    if due is None or extension is None:
+        return due
+    return extension.until or due + timedelta(days=extension.days)
+
+
+def lateness(settings: Settings, lab: str, submission: Submission) -> Lateness:
+    if submission.timestamp is not None:
+        return lateness_at(settings, lab, submission.student, submission.timestamp)
+    if submission.said_late:
+        note = "The platform marks this as late but gives no time, so nothing was taken off."
+        return Lateness(note=note, unsure=True)
+    if lab in settings.due and not submission.said_on_time:
+        note = "The time of this submission is not known, so nothing was taken off for lateness."
+        return Lateness(note=note, unsure=True)
+    return Lateness()
+
+
+def lateness_at(settings: Settings, lab: str, student: str, handed_in: datetime) -> Lateness:
+    deadline, policy = deadline_for(settings, lab, student), settings.late
+    if deadline is None:
+        return Lateness()
+    if handed_in.astimezone(UTC) - deadline <= timedelta(minutes=policy.grace_minutes):
+        return Lateness()
+    # Within one zone Python subtracts by the wall clock, so a day stays a day when clocks change.
+    local = handed_in.astimezone(settings.time_zone)
+    days = max(1, math.ceil((local - deadline) / timedelta(days=1)))
+    percent = min(days * policy.percent_per_day, policy.max_percent)
+    note = (
+        f"{days} day{'s' if days > 1 else ''} late (due {deadline:%Y-%m-%d %H:%M}, handed in "
+        f"{local:%Y-%m-%d %H:%M %Z}): {f'{percent:g}%' if percent else 'nothing'} taken off."
+    )
+    return Lateness(percent / 100, note)

@@ -1,0 +1,9 @@
+"""nbgrader's gradebook.db, written with SQLite alone.
+
+Importing nbgrader's own API takes 3 s, and it commits once for each grade. Tests hold the two to
+the same schema and the same rows.
+"""
+
+from treeschool_grader.course.gradebook.book import Entry, Gradebook, Mark, Marks
+
+__all__ = ["Entry", "Gradebook", "Mark", "Marks"]

@@ -1,0 +1,53 @@
+"""Listing what one submission's zips hold, within the limits."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+
+from treeschool_grader.course.settings import MEGABYTE
+from treeschool_grader.intake.items import CHECKPOINTS, Item, Refused, open_zip, zip_items
+
+DEEPEST_ZIP = 3
+MOST_FILES = 10_000
+
+
+def unpack(items: Sequence[Item], zips: ExitStack, zip_mb: float) -> tuple[list[Item], list[str]]:
+    """The files, each zip replaced by its members, and the cause for each that was passed over."""
+    files: list[Item] = []
+    faults: list[str] = []
+    size = count = 0
+
+    def members_of(archive: Item, depth: int) -> list[Item]:
+        nonlocal size, count
+        if depth > DEEPEST_ZIP:
+            raise Refused(f"Zips are nested deeper than the limit of {DEEPEST_ZIP}.")
+        members = zip_items(zips.enter_context(open_zip(archive)))
+        size += sum(member.size for member in members)
+        count += len(members)
+        if size > zip_mb * MEGABYTE:
+            raise Refused(
+                f"{archive.name} unpacks to more than the limit of {zip_mb:g} MB (zip_mb)."
+            )
+        if count > MOST_FILES:
+            raise Refused(f"{archive.name} holds more than the limit of {MOST_FILES} files.")
+        for member in members:
+            if member.escapes:
+                raise Refused(member.fault)
+        return [member.named(*archive.parts, *member.parts) for member in members]
+
+    def visit(item: Item, depth: int) -> None:
+        if item.fault:
+            faults.append(item.fault)
+        elif item.suffix != ".zip":
+            files.append(item)
+        elif CHECKPOINTS not in item.parts:
+            try:
+                for member in members_of(item, depth):
+                    visit(member, depth + 1)
+            except Refused as refusal:
+                faults.append(str(refusal))
+
+    for item in items:
+        visit(item, depth=1)
+    return files, faults

@@ -1,0 +1,170 @@
+"""From a download to submitted/."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from filelock import FileLock
+
+from treeschool_grader.course import Course
+from treeschool_grader.course.settings import MEGABYTE, Settings
+from treeschool_grader.errors import UsageError
+from treeschool_grader.files import write_whole
+from treeschool_grader.intake.items import Item, Refused
+from treeschool_grader.intake.lab_file import Chooser
+from treeschool_grader.intake.names import safe_name
+from treeschool_grader.intake.originals import Attempts
+from treeschool_grader.intake.parcels import Parcel, Sorter
+from treeschool_grader.intake.people import People
+from treeschool_grader.intake.platforms import local_time
+from treeschool_grader.intake.roster import read_roster
+from treeschool_grader.intake.submitted import students_with_work
+from treeschool_grader.intake.timestamps import TIMESTAMP, parse_timestamp
+
+
+@dataclass(frozen=True)
+class Intake:
+    """`students` had work in the paths. `missing` are on the roster and have handed in nothing.
+
+    `unplaced` has a sentence for each file that went to nobody; with no paths, those of last time.
+    """
+
+    students: list[str]
+    unplaced: list[str]
+    missing: list[str]
+
+
+def take_in(
+    course: Course, lab: str, paths: Sequence[Path], roster: Path | None, settings: Settings
+) -> Intake:
+    outside, students = _check_paths(course, lab, paths)
+    rows = read_roster(roster) if roster else []
+    leftovers = course.root / "originals" / ".unplaced" / lab
+    course.private.mkdir(mode=0o700, exist_ok=True)
+    with FileLock(course.private / "intake.lock"), ExitStack() as zips:
+        sorter = Sorter(course, lab, zips)
+        sorter.add(outside)
+        if outside and not sorter.parcels and not students:
+            causes = "".join(f"\n  {cause}" for cause, _ in sorter.unplaced[:10])
+            raise UsageError(f"Found no submission in {', '.join(map(str, outside))}.{causes}")
+
+        people = People(course)
+        enrolled = people.enrol(lab, rows) if rows else []
+        owners = people.place(lab, (parcel.claim for parcel in sorter.parcels))
+        if rows or owners:
+            people.save()
+        # A worksheet's times hold for its own assignment alone, which its numbers tell.
+        numbers = people.numbers_known(lab)
+        times = {
+            student: row.handed_in
+            for student, row in zip(enrolled, rows, strict=True)
+            if row.handed_in.strip("-") and numbers.get(row.label) == student
+        }
+
+        parcels: dict[str, list[Parcel]] = defaultdict(list)
+        for parcel in sorter.parcels:
+            parcels[owners[parcel.claim][0]].append(parcel)
+        chooser = Chooser(course, lab, settings.limits)
+        for student, own in parcels.items():
+            attempts = Attempts(course, student, chooser)
+            counted, rivals = _without_rivals(own)
+            rivalry = None
+            for rival in rivals:
+                cause = f"other files are already {student}'s. Rename one, or take it in alone."
+                sorter.unplaced += [(f"{_where(rival, i)}: {cause}", i) for i in rival.items]
+                rivalry = f"Other files under this name, in {rival.source}, were not placed."
+            for parcel in counted:
+                is_listed = parcel.claim.platform == "moodle" and parcel is counted[-1]
+                said = times.get(student, "") if is_listed else parcel.time
+                time, time_note = _time_of(parcel, said, settings)
+                notes = (owners[parcel.claim][1], time_note, rivalry)
+                attempts.add(parcel, time, list(filter(None, notes)))
+            attempts.settle()
+        for student in times.keys() - parcels.keys():
+            if time := local_time(times[student], settings.time_zone):
+                Attempts(course, student, chooser).date_latest(time)
+
+        listing = leftovers / "unplaced.json"
+        unplaced = [cause for cause, _ in sorter.unplaced]
+        if not outside:
+            unplaced = json.loads(listing.read_bytes()) if listing.exists() else []
+        elif unplaced or listing.exists():
+            _keep_unplaced(leftovers, [item for _, item in sorter.unplaced if item], settings)
+            write_whole(listing, json.dumps(unplaced, indent=1))
+    missing = set(people.roster(lab)).difference(students_with_work(course, lab))
+    return Intake(sorted(students.union(parcels)), unplaced, sorted(missing))
+
+
+def _check_paths(course: Course, lab: str, paths: Sequence[Path]) -> tuple[list[Path], set[str]]:
+    """The paths to take in, and the students meant by those that are in submitted/ already."""
+    outside, students = {}, set()
+    submitted = course.root.resolve() / "submitted"
+    for path in paths:
+        if not (path.is_file() or path.is_dir()):
+            raise UsageError(f"There is no file or folder {path}.")
+        if path.is_file() and path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".xls", ".ods"):
+            raise UsageError(f"{path} is a sheet, not a student's work. Put --roster before it.")
+        real = path.resolve()
+        if real == submitted.parent:
+            raise UsageError(f"{path} is the course itself. Name the download, or no path at all.")
+        student = real.relative_to(submitted).parts[:1] if real.is_relative_to(submitted) else None
+        if student == ():
+            students.update(students_with_work(course, lab))
+        elif student and course.submitted(student[0], lab).is_dir():
+            students.add(student[0])
+        else:
+            outside[real.parent / path.name] = path
+    return list(outside.values()), students
+
+
+def _without_rivals(parcels: list[Parcel]) -> tuple[list[Parcel], list[Parcel]]:
+    """Two plain files of one name, in one call, may be two people's: only the first is placed."""
+    plain = [parcel for parcel in parcels if parcel.claim.platform is None]
+    rivals = [parcel for parcel in plain[1:] if not _alike(parcel, plain[0])]
+    return [p for p in parcels if p.claim.platform or p is plain[0]], rivals
+
+
+def _alike(one: Parcel, other: Parcel) -> bool:
+    if [item.size for item in one.items] != [item.size for item in other.items]:
+        return False
+    pairs = zip(one.items, other.items, strict=True)
+    try:
+        return all(a.size < 100 * MEGABYTE and a.read() == b.read() for a, b in pairs)
+    except Refused:
+        return False
+
+
+def _where(parcel: Parcel, item: Item) -> str:
+    folder = "" if item.stem == parcel.claim.label else f"{parcel.claim.label}/"
+    return f"{parcel.source}/{folder}{item.name}"
+
+
+def _time_of(parcel: Parcel, said: str, settings: Settings) -> tuple[datetime | None, str | None]:
+    """The time, or a note if what the platform `said` cannot be read."""
+    if said:
+        time = local_time(said, settings.time_zone)
+        unread = f"The time {said!r} was not understood: check lateness and the order of attempts."
+        return time, None if time else unread
+    # In a platform's download, a file of this name would be the student's own word.
+    if parcel.claim.platform is None:
+        for item in parcel.items:
+            if item.name == TIMESTAMP and item.size < 100:
+                with suppress(Refused):
+                    return parse_timestamp(item.read()), None
+    return None, None
+
+
+def _keep_unplaced(folder: Path, items: list[Item], settings: Settings) -> None:
+    for item in items:
+        if item.size <= settings.limits.zip_mb * MEGABYTE:
+            with suppress(Refused):
+                content = item.read()
+                digest = hashlib.sha256(content).hexdigest()[:16]
+                write_whole(folder / digest / safe_name(item.parts[-1]), content)

@@ -1,0 +1,48 @@
+"""A Gradescope autograder zip: the judge, one lab, and the course's secret and limits."""
+
+from __future__ import annotations
+
+import io
+from dataclasses import asdict
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+import treeschool_grader
+import treeschool_reference
+from treeschool_grader.course import Course
+from treeschool_grader.course.settings import FORMAT, load_settings
+from treeschool_grader.files import write_whole
+from treeschool_grader.release.package_files import (
+    TEMPLATES,
+    TOOLKIT_NEEDS,
+    package_files,
+    requirements,
+    toolkit_files,
+)
+
+_JUDGE_NEEDS = {"filelock", "psutil", "py-landlock", "pyseccomp", "tzdata"}
+_SCRIPTS = ("setup.sh", "run_autograder")
+
+
+def write_autograder(course: Course, lab: str, out: Path) -> None:
+    limits = asdict(load_settings(course).limits)
+    settings = [f"format = {FORMAT}", "[limits]", *(f"{k} = {v}" for k, v in limits.items())]
+    judge = package_files(treeschool_grader) | package_files(treeschool_reference)
+    files: dict[str, str | bytes] = {
+        # As text, so that a checkout on Windows still gives scripts that bash can run.
+        **{name: (TEMPLATES / "gradescope" / name).read_text("utf-8") for name in _SCRIPTS},
+        "requirements.txt": "\n".join(requirements(TOOLKIT_NEEDS | _JUDGE_NEEDS)),
+        **toolkit_files([lab]),
+        **{f"grader/{name}": content for name, content in judge.items()},
+        "course/course.toml": "\n".join(settings),
+        "course/.treeschool/secret": course.secret(),
+        f"course/solutions/{lab}/{lab}.ipynb": course.solution(lab).read_bytes(),
+    }
+    packed = io.BytesIO()
+    with ZipFile(packed, "w") as archive:
+        for name, content in files.items():
+            entry = ZipInfo(name)
+            entry.create_system = 3  # Unix, or unzip ignores the mode.
+            entry.external_attr = (0o100755 if name in _SCRIPTS else 0o100644) << 16
+            archive.writestr(entry, content, ZIP_DEFLATED)
+    write_whole(out, packed.getvalue())

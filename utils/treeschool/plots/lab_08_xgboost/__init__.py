@@ -1,0 +1,25 @@
+"""Lab 08's figures. What they show of a formula comes from the lesson or from the student."""
+
+from treeschool.plots.lab_08_xgboost.boosters import agreement, fits, no_resampling
+from treeschool.plots.lab_08_xgboost.one_round import (
+    gaps_at_either_end,
+    leaf_objectives,
+    parabolas,
+    seedlings,
+    shrinkage,
+    split_objectives,
+    threshold_gains,
+)
+
+__all__ = [
+    "agreement",
+    "fits",
+    "gaps_at_either_end",
+    "leaf_objectives",
+    "no_resampling",
+    "parabolas",
+    "seedlings",
+    "shrinkage",
+    "split_objectives",
+    "threshold_gains",
+]
