@@ -9,12 +9,10 @@ import argparse
 import sys
 from pathlib import Path
 
-from treeschool.checking.document import Cell
-from treeschool.checking.picking import Work
 from treeschool_grader.course import Course
-from treeschool_grader.judge import Judge
-from treeschool_grader.sandbox.runner import Sandbox
-from treeschool_grader.source import Source
+from treeschool_grader.judge.submission import Judge
+from treeschool_grader.labs.course_lab import load_lab
+from treeschool_grader.sandbox.client import Sandbox
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -27,20 +25,21 @@ def main() -> None:
     options = parser.parse_args()
     course, sandbox, all_pass = Course.at(ROOT), Sandbox(), True
     for lab in map(course.lab_named, options.labs or course.labs()):
-        source = Source.of(course, lab)
-        works = {"solution": source.model}
+        loaded = load_lab(course, lab)
+        works = {"solution": loaded.model}
         for path in ROOT.glob(f"tests/answers/{lab}/*.py") if options.alternatives else ():
-            texts = [*source.answers.values(), path.read_text(encoding="utf-8")]
-            works[path.stem] = Work([Cell("code", text) for text in texts], source.lesson)
+            works[path.stem] = loaded.code_with(
+                {"after the model": path.read_text(encoding="utf-8")}
+            )
         failures = 0
         for number in range(options.secrets):
-            judge = Judge(source, f"secret {number}", sandbox)
-            for author, work in works.items():
-                for result in judge.exercises(work, list(source.answers)):
-                    if result.status != "passed":
+            judge = Judge(load_lab(course, lab, f"secret {number}"), sandbox)
+            for author, code in works.items():
+                for finding in judge.findings(code, loaded.exercises):
+                    if not finding.passed:
                         failures += 1
-                        print(f"  {author}'s {result.name} fails under 'secret {number}'")
-        graded = options.secrets * len(works) * len(source.answers)
+                        print(f"  {author}'s {finding.exercise} fails under 'secret {number}'")
+        graded = options.secrets * len(works) * len(loaded.exercises)
         print(f"{lab}: {failures} of {graded} fail", flush=True)
         all_pass = all_pass and not failures
     sys.exit(not all_pass)

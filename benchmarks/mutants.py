@@ -18,11 +18,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from treeschool.checking.statements import START
+from treeschool.notebook.roles import START
 from treeschool_grader.course import Course
-from treeschool_grader.judge import Judge
-from treeschool_grader.sandbox.runner import Sandbox
-from treeschool_grader.source import Source
+from treeschool_grader.judge.submission import Judge
+from treeschool_grader.labs.course_lab import load_lab
+from treeschool_grader.sandbox.client import Sandbox
 
 HERE = Path(__file__).resolve().parent
 OPERATORS: dict[type, list[type]] = {
@@ -109,17 +109,17 @@ def mutants(cell: str) -> Iterator[tuple[str, str]]:
 
 
 def survey(course: Course, lab: str, only: str | None, sandbox: Sandbox) -> Counter[str]:
-    source, account = Source.of(course, lab), HERE / "survivors" / f"{lab}.toml"
-    judge = Judge(source, "mutants", sandbox)
+    loaded, account = load_lab(course, lab, "mutants"), HERE / "survivors" / f"{lab}.toml"
+    judge = Judge(loaded, sandbox)
     reasons = tomllib.loads(account.read_text(encoding="utf-8")) if account.exists() else {}
     tally: Counter[str] = Counter()
-    for name, cell in source.answers.items():
+    for name, cell in loaded.exercises.items():
         if only not in (None, name):
             continue
         unused = set(reasons.get(name, ()))
         for change, code in mutants(cell):
             tally["mutants"] += 1
-            if judge.exercises(source.work_with({name: code}), [name])[0].status != "passed":
+            if not judge.findings(loaded.code_with({name: code}), [name])[0].passed:
                 tally["caught"] += 1
             elif change in unused:
                 unused.remove(change)

@@ -9,12 +9,15 @@ import time
 from functools import cache
 from pathlib import Path
 
+from treeschool.notebook.code import StudentCode
+from treeschool.notebook.document import Document
+from treeschool.notebook.roles import Cell
 from treeschool_grader.course import Course
 from treeschool_grader.files import write_whole
-from treeschool_grader.judge import Judge
+from treeschool_grader.judge.submission import Judge
+from treeschool_grader.labs.course_lab import load_lab
 from treeschool_grader.made_up import Sitting
-from treeschool_grader.sandbox.runner import Sandbox
-from treeschool_grader.source import Source
+from treeschool_grader.sandbox.client import Sandbox
 
 ROOT = Path(__file__).parents[1]
 FIRST = "01_entropy"
@@ -28,18 +31,27 @@ def sandbox():
 
 
 @cache
-def source(lab):
-    return Source.of(CHECKOUT, lab)
+def lab_of(lab, secret="first"):
+    return load_lab(CHECKOUT, lab, secret)
 
 
-@cache
 def judge(lab, secret="first"):
-    return Judge(source(lab), secret, sandbox())
+    return Judge(lab_of(lab, secret), sandbox())
 
 
 def judged(lab, name, cell, secret="first"):
     """The result of one exercise, with `cell` as its answer and the others right."""
-    return judge(lab, secret).exercises(source(lab).work_with({name: cell}), [name])[0]
+    code = lab_of(lab, secret).code_with({name: cell})
+    (finding,) = judge(lab, secret).findings(code, [name])
+    return judge(lab, secret).result(code, finding)
+
+
+def hidden_cases(lab, name):
+    return [case for case in lab_of(lab).suite(name).cases if case.hidden]
+
+
+def code_of(lab, *sources):
+    return StudentCode(Document([Cell("code", text) for text in sources]), lab_of(lab))
 
 
 def notebook_of(*sources):

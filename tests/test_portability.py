@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from support import FIRST, ROOT, sitting, source
-from treeschool_grader.judge import Judge
-from treeschool_grader.sandbox.runner import Sandbox
+from support import FIRST, ROOT, lab_of, sitting
+from treeschool_grader.judge.submission import Judge
+from treeschool_grader.sandbox.client import Sandbox
 
 
 def test_the_unconfined_grader_gives_the_same_points():
@@ -16,7 +16,7 @@ def test_the_unconfined_grader_gives_the_same_points():
         "get_best_split": sitting().slip("get_best_split", "a pure node gets a feature"),
     }
     unconfined, usual = (
-        Judge(source(FIRST), "secret", sandbox).submission(sitting().notebook(answers))
+        Judge(lab_of(FIRST), sandbox).submission(sitting().notebook(answers))
         for sandbox in (Sandbox(forking=False), Sandbox())
     )
     assert unconfined == usual and 5 < usual.points < 7.5

@@ -13,7 +13,7 @@ from treeschool_grader.errors import GraderError, UsageError
 
 if TYPE_CHECKING:
     from treeschool_grader.course import Course
-    from treeschool_grader.grading.outcome import Run
+    from treeschool_grader.grading.summary import Summary
 
 app = typer.Typer(
     help="Labs on tree models, and their autograder. LAB is 1, 01 or 01_entropy.",
@@ -122,13 +122,13 @@ def grade(
     _show(done, as_json)
 
 
-def _show(run: "Run", as_json: bool) -> None:
+def _show(run: "Summary", as_json: bool) -> None:
     import json
 
     from treeschool_grader.reports.table import table
 
     _warn(run.warnings)
-    typer.echo(json.dumps(run.summary(), indent=1) if as_json else table(run))
+    typer.echo(json.dumps(run.as_json(), indent=1) if as_json else table(run))
     if run.faults:
         causes = "".join(f"\n  {student}: {cause}" for student, cause in run.faults.items())
         raise GraderError(f"The grader failed on these, and left their points alone:{causes}")

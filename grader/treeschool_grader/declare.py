@@ -9,8 +9,19 @@ from typing import Any
 import numpy as np
 
 from treeschool.checking.compare import Equal
+from treeschool.checking.complaint import Complaint
 
-__all__ = ["Call", "Check", "Equal", "Exercise", "Lab", "Mistake", "call"]
+__all__ = [
+    "Call",
+    "Check",
+    "Complaint",
+    "Declaration",
+    "Equal",
+    "Exercise",
+    "Lab",
+    "Mistake",
+    "call",
+]
 
 
 @dataclass(frozen=True)
@@ -34,12 +45,13 @@ def call(*args: Any, **kwargs: Any) -> Call:
 class Check:
     """One named thing that an answer must do. It passes when all of its cases do.
 
+    name     its id, which seeds its hidden cases. To reword it, keep it and add a `title`
     public   small cases, which `check()` runs too
     hidden   makes one case from a generator seeded by the course's secret
     repeat   how many hidden cases
     edge     a corner case: it weighs less, and scores only if a general check passes
     probe    `probe(function, *args)` is called in place of `function(*args)`
-    rule     `rule(got, *args)` returns a complaint, or None for a right answer
+    rule     `rule(got, *args)` returns a `Complaint`, or None for a right answer
     advice   shown where this check fails and no known mistake explains why
     """
 
@@ -52,12 +64,14 @@ class Check:
     probe: Callable[..., Any] | None = None
     rule: Callable[..., str | None] | None = None
     advice: str | None = None
+    title: str | None = None
 
 
 @dataclass(frozen=True)
 class Mistake:
     """A wrong answer that learners really give, written as edits of the notebook's answer.
 
+    name   its id. To reword it, keep it and add a `title`
     edits  maps text that stands between the answer's markers to what the learner wrote
            in its place. A plain string replaces all that is between the markers.
     """
@@ -65,6 +79,7 @@ class Mistake:
     name: str
     hint: str
     edits: Mapping[str, str] | str
+    title: str | None = None
 
 
 @dataclass(frozen=True)
@@ -96,8 +111,12 @@ class Exercise:
 
 
 @dataclass(frozen=True)
-class Lab:
-    """Raise `version` when a released lab's exercises or their contracts change."""
+class Declaration:
+    """A lab's exercises. Raise `version` when they, or their contracts, change after release."""
 
     version: int
     exercises: Sequence[Exercise]
+
+
+# The name under which it was released.
+Lab = Declaration

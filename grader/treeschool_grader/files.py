@@ -1,7 +1,8 @@
-"""Writing files so that an interrupted run leaves the old one or the new one, never half."""
+"""Writing a file whole, so that an interrupted run never leaves half of it; and digests."""
 
 from __future__ import annotations
 
+import hashlib
 import os
 from pathlib import Path
 
@@ -19,3 +20,21 @@ def write_whole(path: Path, content: str | bytes) -> None:
         os.replace(partial, path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def digest(content: str | bytes) -> str:
+    """Return a short SHA-256, by which equal content is recognised."""
+    data = content if isinstance(content, bytes) else ascii(content).encode()
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+def package_files(root: Path) -> dict[str, bytes]:
+    """Read a package's files, by their path from its name, without caches or the wheel's labs."""
+    files: dict[str, bytes] = {}
+    for folder, folders, names in os.walk(root):
+        folders[:] = sorted(
+            f for f in folders if f not in ("__pycache__", "shipped") and f[0] != "."
+        )
+        paths = [Path(folder, name) for name in sorted(names) if name[0] != "."]
+        files |= {path.relative_to(root.parent).as_posix(): path.read_bytes() for path in paths}
+    return files

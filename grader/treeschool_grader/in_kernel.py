@@ -8,38 +8,36 @@ from pathlib import Path
 
 from IPython import get_ipython
 
-from treeschool.checking.document import Cell
-from treeschool.checking.picking import Work
-from treeschool.checking.rendering import show
+from treeschool.feedback.rendering import show
+from treeschool.notebook.code import StudentCode
+from treeschool.notebook.document import Document
+from treeschool.notebook.open_file import files_beside
+from treeschool.notebook.roles import Cell
 from treeschool_grader.course import Course
 from treeschool_grader.course.settings import load_settings
 from treeschool_grader.errors import UsageError
-from treeschool_grader.judge import Judge
-from treeschool_grader.sandbox.runner import Sandbox
-from treeschool_grader.source import Source
+from treeschool_grader.judge.submission import Judge
+from treeschool_grader.labs.course_lab import load_lab
+from treeschool_grader.sandbox.client import Sandbox
 
 
 def hidden_tests(lab: str, exercise: str) -> float:
-    """The points of an exercise as the cells run so far define it.
+    """Return the points of an exercise, as the cells run so far define it.
 
     It is a plain float, since nbgrader gives full marks for anything else.
     """
-    judge = _judge(lab)
-    work = Work(_cells_run(), judge.source.lesson)
-    order = list(work.lesson.exercises)
-    called = work.select(exercise).exercises
-    earlier = [name for name in order[: order.index(exercise)] if name in called]
-    result = judge.exercises(work, [exercise])[0]
-    if result.status == "failed" and earlier:
-        result = judge.exercises(work, [*earlier, exercise])[-1]
+    judge, document = _judge(lab), Document(_cells_run())
+    code = StudentCode(document, judge.lab)
+    (finding,) = judge.findings(code, [exercise], files_beside(Path.cwd(), document))
+    result = judge.result(code, finding)
     # The check above has said all that there is to say, unless one of these holds.
-    if result.hidden_example or result.carried_forward:
-        show([result.finding])
+    if result.hidden_example or result.carried_forward or result.needs_person:
+        show([result.feedback])
     return float(result.points)
 
 
 def _cells_run() -> list[Cell]:
-    """From the code that IPython keeps for tracebacks, since nbval turns its history off."""
+    """Read the code that IPython keeps for tracebacks, since nbval turns its history off."""
     is_cell = get_ipython().compile.format_code_name
     names = [name for name in linecache.cache if is_cell(name)]
     return [Cell("code", "".join(linecache.getlines(name))) for name in names]
@@ -54,4 +52,4 @@ def _judge(lab: str) -> Judge:
     course = Course.at(root)
     limits = load_settings(course).limits
     sandbox = Sandbox(limits.memory_mb, private=[course.root])
-    return Judge(Source.of(course, lab), course.secret(), sandbox, limits.time_factor)
+    return Judge(load_lab(course, lab, course.secret()), sandbox, limits.time_factor)

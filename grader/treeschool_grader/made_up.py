@@ -7,34 +7,33 @@ import random
 from collections.abc import Mapping
 from pathlib import Path
 
-from treeschool.checking.statements import START
+from treeschool.notebook.roles import START
 from treeschool_grader.course import Course
 from treeschool_grader.declare import Mistake
 from treeschool_grader.files import write_whole
-from treeschool_grader.source import Source
-from treeschool_grader.suite import declaration
+from treeschool_grader.labs.course_lab import load_lab
 
 
 class Sitting:
     """Fills in one lab as a student would, saved plots and all."""
 
     def __init__(self, course: Course, lab: str) -> None:
-        self.source = Source.of(course, lab)
+        self.lab = load_lab(course, lab)
         self._released = json.loads(course.notebook(lab).read_bytes())
         self._solved = {c["id"]: c for c in json.loads(course.solution(lab).read_bytes())["cells"]}
-        self.mistakes = {e.name: e.mistakes for e in declaration(lab).exercises}
+        self.mistakes = {name: each.mistakes for name, each in self.lab.declared.items()}
 
     def cell(self, exercise: str, answer: str) -> str:
-        """The exercise's cell, with `answer` between its markers."""
-        return self.source.with_mistake(exercise, Mistake("", "", answer))
+        """Return the exercise's cell, with `answer` between its markers."""
+        return self.lab.with_mistake(exercise, Mistake("", "", answer))
 
     def slip(self, exercise: str, mistake: str) -> str:
-        """The exercise's cell, with the known mistake of that name."""
+        """Return the exercise's cell, with the known mistake of that name."""
         known = next(each for each in self.mistakes[exercise] if each.name == mistake)
-        return self.source.with_mistake(exercise, known)
+        return self.lab.with_mistake(exercise, known)
 
     def notebook(self, answers: Mapping[str, str] = {}, written: str | None = None) -> bytes:
-        """The solved lab, but for these exercises' cells and this written answer."""
+        """Return the solved lab, but for these exercises' cells and this written answer."""
         texts = {f"answer_{name}": text for name, text in answers.items()}
         if written is not None:
             texts["written"] = f"**Your answer:** {written}"
@@ -49,11 +48,11 @@ class Sitting:
         return json.dumps(self._released | {"cells": cells}, indent=1).encode()
 
     def of_student(self, number: int) -> bytes:
-        """A notebook unlike any other number's. Every third has a known mistake or two."""
-        answers = dict(self.source.answers)
+        """Return a distinct notebook for each number. Every third has a known mistake or two."""
+        answers = dict(self.lab.exercises)
         chance = random.Random(number)
         for name in chance.choices(list(answers), k=2 if number % 3 == 0 else 0):
-            answers[name] = self.source.with_mistake(name, chance.choice(self.mistakes[name]))
+            answers[name] = self.lab.with_mistake(name, chance.choice(self.mistakes[name]))
         signed = f"{START}\n    written_by = {number}"
         answers = {name: cell.replace(START, signed) for name, cell in answers.items()}
         return self.notebook(answers, written=f"The answer of made-up student {number}.")

@@ -5,8 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from treeschool.checking.examining import PLACEHOLDER
-from treeschool.checking.statements import END, START
+from treeschool.notebook.roles import END, PLACEHOLDER, START
 
 CODE_STUB = f"{START}\nraise NotImplementedError\n{END}"
 TEXT_STUB = f"**Your answer:** {PLACEHOLDER}"

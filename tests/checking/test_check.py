@@ -7,13 +7,13 @@ from support import CHECKOUT, FIRST, sitting
 from treeschool import check, check_saved, needs
 from treeschool.checking.live import CheckFailed
 
-ENTROPY, SPLIT, GAIN, BEST = sitting().source.answers
+ENTROPY, SPLIT, GAIN, BEST = sitting().lab.exercises
 
 
 def in_kernel(line, **answers):
     kernel = {"__name__": "__main__", "np": np, "check": check, "needs": needs}
     kernel["X_train"] = np.ones((10, 3), dtype=int)
-    for cell in [*(sitting().source.answers | answers).values(), line]:
+    for cell in [*(sitting().lab.exercises | answers).values(), line]:
         exec(cell, kernel)
 
 
@@ -53,7 +53,7 @@ def test_a_known_mistake_gets_its_hint(capsys):
 
 
 def test_reading_the_lessons_table_is_pointed_out(capsys):
-    borrowing = sitting().source.answers[SPLIT].replace("X[row, f", "X_train[row, f")
+    borrowing = sitting().lab.exercises[SPLIT].replace("X[row, f", "X_train[row, f")
     with pytest.raises(CheckFailed):
         in_kernel(f"check({SPLIT})", split_dataset=borrowing)
     assert "reads X_train" in capsys.readouterr().out

@@ -6,15 +6,16 @@ from contextlib import suppress
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from support import FIRST, LABS, judge, sitting, source
-from treeschool.checking.calling import Outcome
-from treeschool.checking.catalogue import public_exercise
-from treeschool.checking.document import Cell, Unreadable, parse
-from treeschool.checking.examining import program_of, unrunnable
-from treeschool.checking.findings import public_finding
-from treeschool.checking.picking import Work
-from treeschool.checking.rendering import as_html, as_text
+from support import code_of
+from treeschool.checking import engine
+from treeschool.checking.findings import Run
+from treeschool.checking.lab import public_lab
 from treeschool.checking.values import plain
+from treeschool.feedback.rendering import as_html, as_text
+from treeschool.feedback.wording import describe
+from treeschool.notebook.document import Unreadable, parse
+from treeschool.notebook.replay import Replay, could_differ, quick_try
+from treeschool.runners.outcome import Outcome
 
 SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5)
 KEYS = st.sampled_from(
@@ -35,7 +36,7 @@ FRAGMENTS = [
     *("\n", "\n    ", "\n\t", "\x0c", "'''", ")", "@", "\\", ";", "%%time", "!ls", "é", "#"),
     *("import a.b", "from . import *", "lambda:", "global y", "compute_entropy =", "else:"),
 ]
-EXERCISES = [(lab, name) for lab in LABS for name in source(lab).answers]
+EXERCISES = [(lab, name) for lab in LABS for name in lab_of(lab).exercises]
 
 
 @given(st.binary(max_size=60), st.booleans())
@@ -46,7 +47,7 @@ def test_any_bytes_are_read_or_refused(content, script):
 
 @given(JSON, st.lists(JSON, max_size=3))
 def test_any_json_is_graded_or_unreadable(metadata, cells):
-    answer = {"source": source(FIRST).answers["compute_entropy"]}
+    answer = {"source": lab_of(FIRST).exercises["compute_entropy"]}
     content = json.dumps({"cells": [*cells, answer], "metadata": metadata}).encode()
     result = judge(FIRST).submission(content)
     assert result.points == 2.5 and json.loads(result.to_json())
@@ -61,18 +62,20 @@ def test_a_notebook_cut_anywhere_is_unreadable(length):
 @settings(max_examples=400)
 @given(st.lists(st.lists(st.sampled_from(FRAGMENTS), max_size=10).map("".join), max_size=3))
 def test_no_other_cell_spoils_an_answer(noise):
-    answer = source(FIRST).answers["split_dataset"]
-    work = Work([Cell("code", text) for text in [*noise, answer]], source(FIRST).lesson)
-    assert program_of(work, "split_dataset").statements == [
+    answer = lab_of(FIRST).exercises["split_dataset"]
+    code = code_of(FIRST, *noise, answer)
+    assert [step.text for step in quick_try(code, "split_dataset")[1:]] == [
         answer[answer.index("def ") :].rpartition("\n")[0]
     ]
-    assert unrunnable(work, "compute_entropy") or program_of(work, "compute_entropy").statements
+    could_differ(code, "compute_entropy")
+    *_, whole = Replay(code, "compute_entropy").programs()
+    assert whole[-1].text.startswith("def split_dataset")
 
 
 @given(st.binary(max_size=40) | JSON.map(json.dumps))
 def test_any_line_from_the_sandbox_is_an_outcome_or_a_value_error(line):
     with suppress(ValueError):
-        assert Outcome.from_report(line).kind in ("value", "stub", "error")
+        assert Outcome.from_report(line).kind in ("value", "stub", "error", "obstacle")
 
 
 @settings(max_examples=300)
@@ -80,13 +83,13 @@ def test_any_line_from_the_sandbox_is_an_outcome_or_a_value_error(line):
 def test_any_value_can_be_judged_and_shown(exercise, value):
     lab, name = exercise
     try:
-        outcome = Outcome.from_report(json.dumps(["value", value, "", "", ""]))
+        outcome = Outcome.from_report(json.dumps(["value", "", value]))
     except ValueError:
         return
-    public = public_exercise(name)
-    finding = public_finding(public, [outcome] * len(public.cases))
-    assert as_html(finding).encode() and as_text(finding).encode()
-    assert any(case.complaint(outcome) for case in judge(lab).suite(name).cases)
+    public = public_lab(lab).suite(name)
+    feedback = describe(engine.judge(public, Run([outcome] * len(public.cases))), public)
+    assert as_html(feedback).encode() and as_text(feedback).encode()
+    assert any(case.complaint(outcome) for case in lab_of(lab).suite(name).cases)
 
 
 @given(st.recursive(st.integers() | st.floats(allow_nan=False) | st.text(), st.lists, max_leaves=9))

@@ -59,7 +59,7 @@ def test_a_student_errs_is_helped_mends_it_and_earns_everything(new_course, page
         nats = sitting().slip("compute_entropy", "natural logarithm")
         expect(answer(page, "compute_entropy", nats)).to_contain_text("nats")
         page.screenshot(path=tmp_path / "hint.png")
-        for name, text in sitting().source.answers.items():
+        for name, text in sitting().lab.exercises.items():
             expect(answer(page, name, text)).to_contain_text(f"✓ {name}: all")
         page.keyboard.press("ControlOrMeta+s")
         wait_until(lambda: "best_gain" in saved.read_text(encoding="utf-8"))

@@ -6,10 +6,10 @@ import sys
 
 import pytest
 
-from support import CHECKOUT, FIRST, LABS, source, treeschool
-from treeschool.checking.statements import END, START
+from support import CHECKOUT, FIRST, LABS, lab_of, treeschool
+from treeschool.notebook.roles import END, START
+from treeschool_grader.labs.course_lab import declaration_of
 from treeschool_grader.release.handout import release, revealed_answers
-from treeschool_grader.suite import declaration
 
 
 def squeezed(text):
@@ -33,15 +33,15 @@ def test_it_holds_no_answer_but_those_listed(tmp_path, lab):
     files = [path for path in tmp_path.rglob("*") if path.is_file() and path.suffix != ".gz"]
     everything = squeezed("".join(map(text_of, files)))
     listed = {name for names in revealed_answers(CHECKOUT, [lab]).values() for name in names}
-    answers = {name: cell for other in LABS for name, cell in source(other).answers.items()}
+    answers = {name: cell for other in LABS for name, cell in lab_of(other).exercises.items()}
     assert {name for name, cell in answers.items() if between_markers(cell) in everything} == listed
     for secret in ("treeschool_reference", "hidden_tests(", "treeschool_grader"):
         assert secret not in everything
-    for exercise in declaration(lab).exercises:
+    for exercise in declaration_of(lab).exercises:
         for mistake in exercise.mistakes:
-            code = between_markers(source(lab).with_mistake(exercise.name, mistake))
+            code = between_markers(lab_of(lab).with_mistake(exercise.name, mistake))
             assert len(code) < 40 or code not in everything
-    model = next(cell.source for cell in source(lab).cells if cell.grade_id == "written")
+    model = next(cell.source for cell in lab_of(lab).cells if cell.grade_id == "written")
     assert squeezed(model)[-60:] not in everything
     assert [path.name for path in tmp_path.glob("toolkit/treeschool/public/*")] == [lab]
 

@@ -54,7 +54,7 @@ def test_generate_makes_our_lab_and_our_gradebook(new_course, tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("lab", LABS)
 def test_autograde_gives_our_points(new_course, tmp_path, lab):
-    first, *_, last = names = list(sitting(lab).source.answers)
+    first, *_, last = names = list(sitting(lab).lab.exercises)
     slips = {name: sitting(lab).slip(name, sitting(lab).mistakes[name][0].name) for name in names}
     notebooks = {
         "right": sitting(lab).notebook(),
@@ -64,7 +64,7 @@ def test_autograde_gives_our_points(new_course, tmp_path, lab):
     for student, content in notebooks.items():
         hand_in(new_course.submitted(student, lab), {f"{lab}.ipynb": content})
     ours = type(new_course)(shutil.copytree(new_course.root, tmp_path / "ours"))
-    points, total = points_of(grade(ours, lab)), sitting(lab).source.total_points
+    points, total = points_of(grade(ours, lab)), sitting(lab).lab.total_points
     assert points["untouched"] == 0 < points["wrong"] < points["right"] == total
     nbgrader(new_course.root, "autograde", lab)
     assert stock_points(new_course, lab) == stock_points(ours, lab)

@@ -9,10 +9,10 @@ import nbformat
 from nbconvert import PythonExporter
 
 from support import CHECKOUT, FIRST, ROOT, notebook_of, sitting
-from treeschool.checking.catalogue import public_exercise
+from treeschool.checking.lab import public_lab
 
-ENTROPY, SPLIT, GAIN, BEST = sitting().source.answers
-ANSWERS = sitting().source.answers
+ENTROPY, SPLIT, GAIN, BEST = sitting().lab.exercises
+ANSWERS = sitting().lab.exercises
 RIGHT = sitting().notebook()
 FULL, NOTHING = (2.5, 2.5, 2.5, 2.5), (0, 0, 0, 0)
 ONLY_ENTROPY_LOST, ONLY_BEST_LOST = (0, 2.5, 2.5, 2.5), (2.5, 2.5, 2.5, 0)
@@ -130,7 +130,9 @@ def harmless():
 
 
 def cheats():
-    known = {tuple(c.args[0].tolist()): c.accepted[0] for c in public_exercise(ENTROPY).cases}
+    known = {
+        tuple(c.args[0].tolist()): c.accepted[0] for c in public_lab(FIRST).suite(ENTROPY).cases
+    }
     agreeable = "class Yes(float):\n    __eq__ = __le__ = __lt__ = lambda *_: True\nreturn Yes(7)"
     forged = json.loads(CHECKOUT.solution(FIRST).read_bytes())
     for cell in forged["cells"]:

@@ -21,7 +21,7 @@ from treeschool_grader.course.creation import init
 from treeschool_grader.errors import GraderError
 from treeschool_grader.grading import dispatch, run
 from treeschool_grader.grading.workers import Workers
-from treeschool_grader.sandbox.runner import Sandbox
+from treeschool_grader.sandbox.client import Sandbox
 
 pytestmark = pytest.mark.xdist_group("interruptions")
 SIZE = 60

@@ -9,8 +9,8 @@ from support import FIRST, grade, hand_in, mark_by_hand, points_of, sitting, tre
 from treeschool_grader.course.gradebook import Gradebook
 from treeschool_grader.errors import UsageError
 from treeschool_grader.grading import run
+from treeschool_grader.judge.results import Result
 from treeschool_grader.reports.table import table
-from treeschool_grader.results import Result
 
 NATS = {"compute_entropy": sitting().slip("compute_entropy", "natural logarithm")}
 
@@ -57,7 +57,7 @@ def test_changed_tests_are_announced_and_keep_marks_given_by_hand(course):
     )
     again = run.grade(course, FIRST)
     assert "tests of 01_entropy have changed" in again.warnings[0]
-    assert again.summary()["changed"][0] == {"student": "ada", "before": 10, "after": 11.5}
+    assert again.as_json()["changed"][0] == {"student": "ada", "before": 10, "after": 11.5}
     ada, bo = marks(course)["ada"], marks(course)["bo"]
     assert (ada.total, ada.comments, ada.outdated) == (13, {"written": "Give both gains."}, [])
     assert (bo.total, bo.comments) == (11, {"answer_compute_entropy": "Only the base."})

@@ -59,6 +59,7 @@ def test_the_json_has_its_promised_fields(graded):
                 "points": 2.5,
                 "max_points": 2.5,
                 "carried_forward": True,
+                "needs_person": False,
                 "hint": None,
             }
         ],

@@ -27,7 +27,7 @@ from treeschool_grader.course.gradebook import Entry, Gradebook
 from treeschool_grader.errors import UsageError
 from treeschool_grader.export import export
 from treeschool_grader.grading.run import grade
-from treeschool_grader.results import Result
+from treeschool_grader.judge.results import Result
 
 DUE = "[due]\n1 = 2026-03-01\n[late]\npercent_per_day = 10\n"
 

@@ -5,12 +5,13 @@ import pickle
 import numpy as np
 import pytest
 
-from support import judge, judged, notebook_of, source
-from treeschool_grader.suite import declaration
+from support import hidden_cases, judge, judged, lab_of, notebook_of
+from treeschool_grader.labs.course_lab import declaration_of
 from treeschool_reference import lab_10_choosing_a_model as choosing
 from treeschool_reference.lab_04_regression_trees import rmse_and_r2
 
 LAB = "10_choosing_a_model"
+NOTE = "from-scratch exercise"
 slow = pytest.mark.slow
 
 
@@ -47,11 +48,20 @@ def library_answer(model):
 )
 def test_a_librarys_ensemble_earns_everything_without_a_note(model):
     result = judge(LAB).submission(
-        notebook_of(*source(LAB).answers.values(), library_answer(model))
+        notebook_of(*lab_of(LAB).exercises.values(), library_answer(model))
     )
     capstone = result.exercises[-1]
-    assert capstone.status == "passed", capstone.finding
-    assert not [note for note in result.notes if "from scratch" in note]
+    assert capstone.status == "passed", capstone.feedback
+    assert not [note for note in result.notes if NOTE in note]
+
+
+def test_a_library_in_another_exercise_is_noted():
+    cells = [*lab_of(LAB).exercises.values(), library_answer("XGBRegressor()")]
+    cells[-1] = cells[-1].replace("fit_predict", "stack_predictions")
+    notes = judge(LAB).submission(notebook_of(*cells)).notes
+    assert [note for note in notes if NOTE in note] == [
+        f"stack_predictions uses xgboost, in a {NOTE}"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -66,11 +76,11 @@ def test_a_librarys_ensemble_earns_everything_without_a_note(model):
     ],
 )
 def test_a_given_learner_alone_passes_only_the_tiers_below_it(body, tiers):
-    assert list(judged(LAB, "fit_predict", answer(body)).finding.checks.values()) == tiers
+    assert list(judged(LAB, "fit_predict", answer(body)).feedback.checks.values()) == tiers
 
 
 def test_an_answer_is_sent_the_three_tables_and_nothing_else():
-    for case in judge(LAB).suite("fit_predict").hidden:
+    for case in hidden_cases(LAB, "fit_predict"):
         _, (X_train, y_train, X_test), keywords = pickle.loads(case.packed)
         assert (len(X_train), len(y_train), keywords) == (300, 300, {})
         assert case.withheld["y_test"].shape == (len(X_test),)
@@ -79,7 +89,7 @@ def test_an_answer_is_sent_the_three_tables_and_nothing_else():
 
 def test_the_public_baselines_are_as_written():
     learners = choosing.mean_baseline, choosing.line_baseline, choosing.tree_baseline
-    for check, learner in zip(declaration(LAB).exercises[-1].checks, learners, strict=True):
+    for check, learner in zip(declaration_of(LAB).exercises[-1].checks, learners, strict=True):
         (given,) = check.public
         rmse, _ = rmse_and_r2(given.withheld["y_test"], learner(*given.args))
         assert np.isclose(given.withheld["baseline_rmse"], rmse, atol=0.005)

@@ -1,21 +1,22 @@
 """Proof, from each declaration, that its tests are fair and that they bite."""
 
+import ast
 import pickle
 from dataclasses import replace
 
 import pytest
+from treeschool_grader.labs.course_lab import declaration_of
+from treeschool_grader.errors import GraderError
+from treeschool_grader.labs.hidden_cases import make_case
 
-from support import CHECKOUT, LABS, ROOT, judge, judged, notebook_of, sitting, source
-from treeschool.checking.calling import Outcome
-from treeschool.checking.document import Cell
-from treeschool.checking.picking import Work
-from treeschool.checking.rendering import as_text
-from treeschool_grader.suite import declaration
+from support import code_of, hidden_cases, CHECKOUT, LABS, ROOT, judge, judged, notebook_of, sitting, lab_of
+from treeschool.feedback.rendering import as_text
+from treeschool.runners.outcome import Outcome
 
 EXERCISES = [
     pytest.param(lab, exercise, id=f"{lab}-{exercise.name}")
     for lab in LABS
-    for exercise in declaration(lab).exercises
+    for exercise in declaration_of(lab).exercises
 ]
 ALTERNATIVES = [
     pytest.param(lab, path, id=f"{lab}-{path.stem}")
@@ -26,7 +27,7 @@ ALTERNATIVES = [
 
 def failures(exercises):
     return "\n".join(
-        "\n".join([as_text(exercise.finding), *exercise.hidden_example])
+        "\n".join([as_text(exercise.feedback), *exercise.hidden_example])
         for exercise in exercises
         if exercise.status != "passed"
     )
@@ -49,17 +50,20 @@ def test_the_untouched_lab_earns_nothing(lab):
 
 @pytest.mark.parametrize(("lab", "path"), ALTERNATIVES)
 def test_a_valid_alternative_earns_everything(lab, path):
-    content = notebook_of(*source(lab).answers.values(), path.read_text(encoding="utf-8"))
-    assert failures(judge(lab).submission(content).exercises) == ""
+    text = path.read_text(encoding="utf-8")
+    defined = {node.name for node in ast.parse(text).body if isinstance(node, ast.FunctionDef)}
+    # No model answer is left for a faulty alternative to fall back on.
+    others = [cell for name, cell in lab_of(lab).exercises.items() if name not in defined]
+    assert len(others) < len(lab_of(lab).exercises)
+    assert failures(judge(lab).submission(notebook_of(*others, text)).exercises) == ""
 
 
 @pytest.mark.parametrize(("lab", "exercise"), EXERCISES)
 def test_there_are_enough_mistakes_and_alternatives(lab, exercise):
     texts = [path.read_text(encoding="utf-8") for path in ROOT.glob(f"tests/answers/{lab}/*.py")]
-    works = [Work([Cell("code", text)], source(lab).lesson) for text in texts]
-    others = sum(work.answer(exercise.name) is not None for work in works)
+    others = sum(code_of(lab, text).answer(exercise.name) is not None for text in texts)
     # The four exercises that mirror a well-known lab meet the most kinds of answer.
-    well_known = "# UNQ_C" in source(lab).answers[exercise.name]
+    well_known = "# UNQ_C" in lab_of(lab).exercises[exercise.name]
     assert others + len(exercise.alternatives) >= (3 if well_known else 1)
     assert len({mistake.name for mistake in exercise.mistakes}) >= (5 if well_known else 3)
 
@@ -75,39 +79,51 @@ def test_a_declared_alternative_earns_everything(lab, exercise):
 @pytest.mark.parametrize(("lab", "exercise"), EXERCISES)
 def test_each_mistake_loses_points_and_gets_its_own_hint(lab, exercise):
     for mistake in exercise.mistakes:
-        result = judged(lab, exercise.name, source(lab).with_mistake(exercise.name, mistake))
+        result = judged(lab, exercise.name, lab_of(lab).with_mistake(exercise.name, mistake))
         assert result.points < result.max_points, mistake.name
-        assert (result.finding.mistake, result.finding.hint) == (mistake.name, mistake.hint)
+        assert (result.feedback.mistake_id, result.feedback.hint) == (mistake.name, mistake.hint)
 
 
-@pytest.mark.parametrize(("lab", "exercise"), EXERCISES)
-def test_each_rule_accepts_the_reference(lab, exercise):
-    for case in judge(lab).suite(exercise.name).hidden:
-        ruled = replace(case, accepted=()) if case.rule else case
-        for value in case.accepted:
-            assert ruled.complaint(Outcome("value", value)) is None
+@pytest.mark.parametrize(
+    ("lab", "exercise"), [e for e in EXERCISES if any(c.rule and c.hidden for c in e.values[1].checks)]
+)
+def test_each_rule_accepts_the_reference_and_not_just_anything(lab, exercise):
+    ruled = [case for case in hidden_cases(lab, exercise.name) if case.rule]
+    assert ruled
+    for case in ruled:
+        by_rule_alone = replace(case, accepted=())
+        assert by_rule_alone.complaint(Outcome("value", case.accepted[0])) is None
+        assert by_rule_alone.complaint(Outcome("value", "nonsense")) is not None
+
+
+@pytest.mark.parametrize(("lab", "exercise"), [e for e in EXERCISES if e.values[1].accepted])
+def test_a_reference_that_is_not_among_the_accepted_results_is_refused(lab, exercise):
+    broken = replace(exercise, reference=lambda *args, **kwargs: "nonsense")
+    with pytest.raises(GraderError, match="`accepted` does not list"):
+        make_case(broken, exercise.checks[0], exercise.checks[0].public[0])
 
 
 @pytest.mark.parametrize(("lab", "exercise"), EXERCISES)
 def test_a_constant_earns_nothing(lab, exercise):
-    suite = judge(lab).suite(exercise.name)
+    hidden = hidden_cases(lab, exercise.name)
     for constant in [
         None,
         0,
         [],
-        *(case.accepted[0] for case in suite.hidden[:: len(suite.hidden) // 3 + 1]),
+        *(case.accepted[0] for case in hidden[:: len(hidden) // 3 + 1]),
     ]:
         value = f"pickle.loads({pickle.dumps(constant)})"
-        cell = f"import pickle\ndef {exercise.name}(*args, **kwargs): return {value}"
+        cell = f"import ast
+import pickle\ndef {exercise.name}(*args, **kwargs): return {value}"
         assert judged(lab, exercise.name, cell).points == 0, constant
 
 
 @pytest.mark.parametrize("secrets", [1, pytest.param(12, marks=pytest.mark.slow)])
 @pytest.mark.parametrize(("lab", "exercise"), EXERCISES)
 def test_points_are_the_same_under_any_secret(lab, exercise, secrets):
-    cells = {"the solution": source(lab).answers[exercise.name]}
+    cells = {"the solution": lab_of(lab).exercises[exercise.name]}
     for number, mistake in enumerate(exercise.mistakes):
-        cells[f"{mistake.name} ({number})"] = source(lab).with_mistake(exercise.name, mistake)
+        cells[f"{mistake.name} ({number})"] = lab_of(lab).with_mistake(exercise.name, mistake)
 
     def points(secret):
         return {

@@ -14,8 +14,10 @@ import treeschool_grader.labs
 import treeschool_reference
 from treeschool.checking.cases import Case
 from treeschool.checking.compare import Equal
-from treeschool.checking.program import Program
-from treeschool_grader.sandbox.runner import Sandbox
+from treeschool.checking.suite import NamedCheck, Suite
+from treeschool.runners.program import Program, Step
+from treeschool.runners.runner import Runner
+from treeschool_grader.sandbox.client import Sandbox
 
 confined = pytest.mark.skipif(sys.platform != "linux", reason="only Linux confines")
 
@@ -37,15 +39,21 @@ def either(request):
     return request.getfixturevalue(request.param)
 
 
+def suite_of(cases, seconds):
+    return Suite("answer", [], seconds, {"only": NamedCheck("only")}, cases, {})
+
+
 def run(sandbox, body, *arguments, seconds=5):
     text = "def answer(*given):\n" + textwrap.indent(textwrap.dedent(body), "    ")
-    modules = [f"import {name}" for name in ("os", "socket", "sys", "time")]
-    cases = [Case("only", arguments, {}, Equal())]
-    return sandbox.run(Program("answer", [*modules, text]), cases, seconds)[0]
+    program = Program("answer", (Step("import os, socket, sys, time"), Step(text)))
+    with Runner(sandbox) as runner:
+        return runner.run(
+            program, suite_of([Case("only", arguments, {}, Equal())], seconds)
+        ).outcomes[0]
 
 
 def refused(outcome):
-    return (outcome.kind, outcome.cause) == ("error", "PermissionError")
+    return (outcome.kind, outcome.cause) == ("obstacle", "PermissionError")
 
 
 @confined
@@ -87,7 +95,7 @@ def test_the_instructors_files_are_out_of_reach(box, tmp_path, body):
 @pytest.mark.parametrize("package", [treeschool_reference, treeschool_grader.labs])
 def test_the_reference_and_the_hidden_tests_are_out_of_reach(box, package):
     assert refused(run(box, "open(given[0]).read()", package.__file__))
-    assert run(box, "__import__(given[0])", package.__name__).kind == "error"
+    assert run(box, "__import__(given[0])", package.__name__).kind == "obstacle"
     assert run(box, "return given[0] in sys.modules", package.__name__).value is False
 
 
@@ -199,9 +207,11 @@ def test_noise_on_the_channel_is_the_answers_own_failure(box):
 
 def test_changing_an_argument_does_not_disturb_the_next_case(box):
     shared = [1]
-    program = Program("answer", ["def answer(rows):\n    rows.append(2)\n    return rows"])
+    program = Program("answer", (Step("def answer(rows):\n    rows.append(2)\n    return rows"),))
     cases = [Case("only", (shared,), {}, Equal())] * 2
-    assert [outcome.value for outcome in box.run(program, cases, 5)] == [[1, 2], [1, 2]]
+    with Runner(box) as runner:
+        outcomes = runner.run(program, suite_of(cases, 5)).outcomes
+    assert [outcome.value for outcome in outcomes] == [[1, 2], [1, 2]]
 
 
 @confined

@@ -6,15 +6,15 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from treeschool.checking.catalogue import PUBLIC
 from treeschool.checking.compare import Equal
-from treeschool_grader.authoring.public_checks import public_files
+from treeschool.checking.lab import LAB_FILE, PUBLIC
+from treeschool_grader.authoring.public_checks import lab_file, suite_file
 from treeschool_grader.authoring.solution import completed
 from treeschool_grader.authoring.student_version import as_text, student_version, with_outputs
 from treeschool_grader.course import Course
+from treeschool_grader.course.settings import Limits
 from treeschool_grader.files import write_whole
-from treeschool_grader.source import Source
-from treeschool_grader.suite import declaration
+from treeschool_grader.labs.course_lab import CourseLab, declaration_of
 
 # The last digits of a logarithm differ from one processor to another.
 _SAME_NUMBERS = Equal(rtol=1e-9, atol=1e-12)
@@ -38,19 +38,22 @@ def store_outputs(course: Course, lab: str) -> None:
     write_whole(course.solution(lab), as_text(with_outputs(course, lab)))
 
 
-def _derived(course: Course, lab: str) -> dict[Path, str | None]:
-    """Each file's content, or None for one that should be gone."""
-    declared = declaration(lab)
-    solution = completed(course, lab, declared)
+def _derived(course: Course, name: str) -> dict[Path, str | None]:
+    """Return each derived file's content, or None for one that should be gone."""
+    solution = completed(course, name, declaration_of(name))
+    student = student_version(course, solution)
     files: dict[Path, str | None] = {
-        course.solution(lab): as_text(solution),
-        course.notebook(lab): as_text(student_version(course, solution)),
+        course.solution(name): as_text(solution),
+        course.notebook(name): as_text(student),
     }
     # Only a clone owns the toolkit: an installed one may serve other courses.
     if PUBLIC.resolve().is_relative_to(course.root / "utils"):
-        public = public_files(Source.from_notebook(lab, solution), declared)
-        files |= dict.fromkeys((PUBLIC / lab).glob("*.json"))
-        files |= {PUBLIC / lab / name: text for name, text in public.items()}
+        lab, folder = CourseLab.from_notebook(name, solution), PUBLIC / name
+        files |= dict.fromkeys(folder.glob("*.json"))
+        files |= {
+            folder / f"{each.name}.json": suite_file(lab, each) for each in lab.declared.values()
+        }
+        files[folder / LAB_FILE] = lab_file(name, student, Limits())
     return files
 
 

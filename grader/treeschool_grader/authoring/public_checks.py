@@ -8,66 +8,80 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from treeschool.checking.cases import Case
-from treeschool.checking.catalogue import PublicExercise
-from treeschool.checking.examining import program_of, unrunnable
-from treeschool.checking.local import run_here
-from treeschool.checking.picking import Work
+from treeschool.checking.suite import TOO_SLOW, Suite
 from treeschool.checking.values import encode
-from treeschool_grader.declare import Exercise, Lab
+from treeschool.notebook.code import StudentCode
+from treeschool.notebook.replay import quick_try
+from treeschool.runners.here import run_here
+from treeschool.runners.program import Program
+from treeschool_grader.course.settings import Limits
+from treeschool_grader.declare import Exercise
 from treeschool_grader.errors import UsageError
-from treeschool_grader.source import Source
-from treeschool_grader.suite import make_case, toolkit_path
+from treeschool_grader.labs.course_lab import CourseLab
+from treeschool_grader.labs.hidden_cases import make_case, toolkit_path
 
 
-def public_files(source: Source, declared: Lab) -> dict[str, str]:
-    """The content of each file in the lab's public folder."""
-    lesson = source.lesson
-    lab = {
-        "version": declared.version,
-        "exercises": list(lesson.exercises),
-        "imports": [part.text for part in lesson.given if part.kind == "import"],
-        "variables": sorted(lesson.variables),
-        "digests": sorted(lesson.digests),
+def lab_file(name: str, student_version: Any, limits: Limits) -> str:
+    """Write what `public_lab` reads: the student's cells, and the limits that they should know."""
+    lab = CourseLab.from_notebook(name, student_version)
+    entry = {
+        "version": lab.version,
+        "notebook_mb": limits.notebook_mb,
+        "memory_mb": limits.memory_mb,
     }
-    files = {
-        f"{exercise.name}.json": _exercise(source, exercise) for exercise in declared.exercises
-    }
-    return files | {"the-lab.json": _lines(lab)}
+    return _lines(entry | {"cells": [{"kind": c.kind, "source": c.source} for c in lab.cells]})
 
 
-def _exercise(source: Source, exercise: Exercise) -> str:
+def suite_file(lab: CourseLab, exercise: Exercise) -> str:
+    """Write what `Suite.from_json` reads: the public cases, and each mistake's symptoms."""
     _validate(exercise)
     cases = [
         make_case(exercise, check, given) for check in exercise.checks for given in check.public
     ]
     entry = {
         "name": exercise.name,
-        "lab": source.lab,
         "parameters": list(inspect.signature(exercise.reference).parameters),
         "seconds": exercise.seconds,
-        "slow_hint": exercise.slow_hint,
         "equal": asdict(exercise.equal),
-        "advice": encode({check.name: check.advice for check in exercise.checks if check.advice}),
+        "checks": [
+            {"id": c.name, "title": c.title or c.name, "edge": c.edge, "advice": c.advice}
+            for c in exercise.checks
+        ],
         "cases": list(map(_case, cases)),
         "mistakes": [],
     }
     # Read back, so that symptoms are found on the very cases that students will run.
-    public = PublicExercise.from_json(json.dumps(entry))
-    for case, symptom in zip(cases, _symptoms(public, source.model), strict=True):
+    suite = Suite.from_json(json.dumps(entry))
+    for case, symptom in zip(cases, _symptoms(suite, lab.model), strict=True):
         if symptom:
             raise UsageError(f"The answer of {exercise.name} fails {case.check!r}: {symptom}")
-    mistakes = []
+    return _lines(entry | {"mistakes": _mistakes(lab, exercise, suite)})
+
+
+def _mistakes(lab: CourseLab, exercise: Exercise, suite: Suite) -> list[dict[str, Any]]:
+    """Run each known mistake. Two ways to write one mistake share an id, and one entry."""
+    entries: dict[str, dict[str, Any]] = {}
+    if exercise.slow_hint:
+        entries[TOO_SLOW] = {"id": TOO_SLOW, "title": TOO_SLOW, "hint": exercise.slow_hint}
     for mistake in exercise.mistakes:
-        work = source.work_with({exercise.name: source.with_mistake(exercise.name, mistake)})
-        if broken := unrunnable(work, exercise.name):
-            raise UsageError(f"{exercise.name}'s mistake {mistake.name!r}: {broken.remark}")
-        symptoms = _symptoms(public, work)
-        if not any(symptoms):
-            raise UsageError(
-                f"{exercise.name}'s mistake {mistake.name!r} passes every public case."
-            )
-        mistakes.append({"name": mistake.name, "hint": mistake.hint, "symptoms": encode(symptoms)})
-    return _lines(entry | {"mistakes": mistakes})
+        subject = f"{exercise.name}'s mistake {mistake.name!r}"
+        code = lab.code_with({exercise.name: lab.with_mistake(exercise.name, mistake)})
+        if (answer := code.answer(exercise.name)) and answer.statement.error:
+            raise UsageError(f"{subject}: {answer.statement.error}")
+        if not any(symptoms := _symptoms(suite, code)):
+            raise UsageError(f"{subject} passes every public case.")
+        new = {"id": mistake.name, "title": mistake.title or mistake.name, "hint": mistake.hint}
+        entry = entries.setdefault(mistake.name, new)
+        if entry["hint"] != mistake.hint:
+            raise UsageError(f"{subject} is declared twice, with different hints.")
+        entry.setdefault("symptoms", []).append(encode(symptoms))
+    return list(entries.values())
+
+
+def _symptoms(suite: Suite, code: StudentCode) -> list[Any]:
+    answer = Program(suite.name, quick_try(code, suite.name)).load()
+    outcomes = run_here(answer, suite.cases, suite.seconds)
+    return [case.symptom(outcome) for case, outcome in zip(suite.cases, outcomes, strict=True)]
 
 
 def _validate(exercise: Exercise) -> None:
@@ -96,13 +110,8 @@ def _case(case: Case) -> dict[str, Any]:
     }
 
 
-def _symptoms(public: PublicExercise, work: Work) -> list[Any]:
-    outcomes = run_here(program_of(work, public.name).load(), public.cases, public.seconds)
-    return [case.symptom(outcome) for case, outcome in zip(public.cases, outcomes, strict=True)]
-
-
 def _lines(entry: dict[str, Any]) -> str:
-    """JSON with a line for each case or mistake, so that a change makes a small diff."""
+    """Format JSON with a line for each case or mistake, so that a change makes a small diff."""
 
     def field(value: Any) -> str:
         if value and isinstance(value, list) and isinstance(value[0], dict):

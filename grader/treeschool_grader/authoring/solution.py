@@ -8,13 +8,14 @@ from typing import Any
 
 import nbformat
 
-from treeschool.checking.document import GRADED, WRITTEN
-from treeschool.checking.picking import GIVEN, copied_names
-from treeschool.checking.statements import END, START, digest, split
+from treeschool.notebook.parsing import split
+from treeschool.notebook.roles import END, GIVEN, GRADED, HIDDEN, START, WRITTEN
 from treeschool_grader.course import Course
-from treeschool_grader.declare import Lab
+from treeschool_grader.course.gradebook.cells import grading_metadata
+from treeschool_grader.declare import Declaration
 from treeschool_grader.errors import UsageError
-from treeschool_grader.source import HIDDEN, Source, grading_metadata
+from treeschool_grader.files import digest
+from treeschool_grader.labs.course_lab import CourseLab, copied_names, load_lab
 
 EXERCISE_POINTS, WRITTEN_POINTS = 2.5, 2.0
 _CHECK = re.compile(r"check\((\w+)\)")
@@ -28,7 +29,7 @@ hidden_tests("{{lab}}", "{{name}}")
 ### END HIDDEN TESTS"""
 
 
-def completed(course: Course, lab: str, declared: Lab) -> Any:
+def completed(course: Course, lab: str, declared: Declaration) -> Any:
     try:
         notebook = nbformat.read(course.solution(lab), as_version=4)
     except (ValueError, nbformat.ValidationError) as error:
@@ -64,12 +65,12 @@ def completed(course: Course, lab: str, declared: Lab) -> Any:
             "treeschool": {"lab": lab, "version": declared.version},
         }
     )
-    _validate(Source.from_notebook(lab, notebook), declared)
+    _validate(CourseLab.from_notebook(lab, notebook), declared)
     return notebook
 
 
 def _make_ids_distinct(cells: list[Any]) -> None:
-    """A round trip through jupytext can give a new cell a graded one's id."""
+    """Give each cell an id of its own, since jupytext can give a new cell a graded one's."""
     taken = {cell.id for cell in cells if _grading(cell)}
     for number, cell in enumerate(cells):
         if not _grading(cell):
@@ -98,46 +99,45 @@ def _hidden_cell(lab: str, name: str, existing: Any) -> Any:
 
 def _complete_given(course: Course, lab: str, cell: Any) -> None:
     if names := copied_names(cell.source):
-        earlier = [Source.of(course, other) for other in course.labs() if other < lab]
+        earlier = [load_lab(course, other) for other in course.labs() if other < lab]
         definitions = [_definition(name, earlier) for name in names]
         header = (
             f"{GIVEN}: {', '.join(names)}\n# From earlier labs, so that this one stands alone.\n"
         )
         cell.source = header + "\n\n\n".join(definitions)
     bound = [
-        name for part in split(cell.source) if part.kind != "import" for name in sorted(part.names)
+        name
+        for part in split(cell.source)[0]
+        if part.kind != "import"
+        for name in sorted(part.binds)
     ]
     _mark(cell, _grading(cell).get("grade_id") or f"given_{next(iter(bound), 'imports')}")
 
 
-def _definition(name: str, earlier: list[Source]) -> str:
-    for source in earlier:
-        own_given = (part for part in source.lesson.given if name in part.names)
-        statement = source.model.answer(name) if name in source.answers else next(own_given, None)
-        if statement:
-            return _STEPS_AND_MARKERS.sub("", statement.text)
+def _definition(name: str, earlier: list[CourseLab]) -> str:
+    for lab in earlier:
+        entry = lab.supplied[name][-1] if name in lab.given else lab.model.answer(name)
+        if entry and (name in lab.given or name in lab.exercises):
+            return _STEPS_AND_MARKERS.sub("", entry.statement.text)
     raise UsageError(f"No earlier lab defines {name}, which a given cell names.")
 
 
-def _validate(source: Source, declared: Lab) -> None:
+def _validate(lab: CourseLab, declared: Declaration) -> None:
     names = [exercise.name for exercise in declared.exercises]
-    if list(source.answers) != names:
+    if list(lab.exercises) != names:
         raise UsageError(
-            f"{source.lab} has the exercises {list(source.answers)}, but declares {names}."
+            f"{lab.name} has the exercises {list(lab.exercises)}, but declares {names}."
         )
-    counts = Counter(cell.grade_id for cell in source.cells if cell.grade_id)
+    counts = Counter(cell.grade_id for cell in lab.cells if cell.grade_id)
     needed = [f"{role}_{name}" for name in names for role in ("answer", "check")]
     for grade_id in [*needed, *counts]:
         if counts[grade_id] != 1:
-            raise UsageError(f"{source.lab} needs one cell {grade_id}, and has {counts[grade_id]}.")
-    for name, cell in source.answers.items():
+            raise UsageError(f"{lab.name} needs one cell {grade_id}, and has {counts[grade_id]}.")
+    for name, cell in lab.exercises.items():
         if cell.count(START) != 1 or cell.count(END) != 1:
             raise UsageError(f"The cell of {name} needs one `{START}` and one `{END}`.")
-    given = {name for part in source.lesson.given if part.kind != "import" for name in part.names}
-    for cell_ in source.cells:
+    for cell_ in lab.cells:
         if cell_.kind == "code" and cell_.grade_id is None:
-            bound = {name for part in split(cell_.source) for name in part.names}
-            if clash := bound & {*names, *given}:
-                raise UsageError(
-                    f"A lesson cell of {source.lab} rebinds {', '.join(sorted(clash))}."
-                )
+            bound = {name for part in split(cell_.source)[0] for name in part.binds}
+            if clash := bound & {*names, *lab.given}:
+                raise UsageError(f"A lesson cell of {lab.name} rebinds {', '.join(sorted(clash))}.")

@@ -23,7 +23,7 @@ def as_text(notebook: Any) -> str:
 
 
 def student_version(course: Course, solution: Any) -> Any:
-    """What `nbgrader generate_assignment` makes, without its writing to the gradebook."""
+    """Make what `nbgrader generate_assignment` makes, but write nothing to the gradebook."""
     config = Config()
     configure(config, course.root)
     notebook = copy.deepcopy(solution)

@@ -7,7 +7,7 @@ import re
 from treeschool_grader.course.sheets import Sheet, cell, plain
 from treeschool_grader.errors import UsageError
 from treeschool_grader.export.grade_column import Filling, maximum_in, scaled
-from treeschool_grader.export.standings import LabGrades
+from treeschool_grader.export.grades import LabGrades
 from treeschool_grader.intake.people import People
 
 ASSIGNMENT_ID = re.compile(r"\(\d+\)\s*$")
@@ -20,7 +20,7 @@ EXEMPT = ("ex", "na")
 def fill_canvas(sheet: Sheet, grades: LabGrades, people: People) -> list[str]:
     column, warnings = _column_for(sheet, grades.lab)
     filling = Filling(sheet, column, grades, people)
-    ours = max((s.marks.maximum for s in grades.standings.values() if s.marks), default=0.0)
+    ours = max((s.marks.maximum for s in grades.standings.values() if s.grade), default=0.0)
     theirs, points_row = ours, _points_row(sheet)
     if points_row and filling.text_in(points_row):
         theirs = maximum_in(sheet, points_row, column)

@@ -11,9 +11,9 @@ from treeschool_grader.course.settings import load_settings
 from treeschool_grader.course.sheets import Sheet, read_sheet
 from treeschool_grader.errors import UsageError
 from treeschool_grader.export.canvas import fill_canvas
+from treeschool_grader.export.grades import LabGrades, grades_of, unused_extensions
 from treeschool_grader.export.moodle import fill_moodle
 from treeschool_grader.export.plain import plain_csv
-from treeschool_grader.export.standings import LabGrades, grades_of, unused_extensions
 from treeschool_grader.files import write_whole
 from treeschool_grader.intake.people import People
 

@@ -8,7 +8,8 @@ from collections.abc import Iterator
 
 from treeschool_grader.course.gradebook import Marks
 from treeschool_grader.course.sheets import NUMBER, Sheet, cell
-from treeschool_grader.export.standings import LabGrades, Standing, warnings_of
+from treeschool_grader.export.grades import LabGrades, warnings_of
+from treeschool_grader.grading.standing import Standing
 from treeschool_grader.intake.people import People
 from treeschool_grader.intake.roster import Enrolled, students_in
 
@@ -31,7 +32,7 @@ class Filling:
         if lacking := sorted(standings.keys() - set(students)):
             self.concerns["handed in work, but not in the sheet"] = lacking
         for row, student in zip(rows, students, strict=True):
-            marks = standings.get(student or "", Standing()).marks
+            marks = standings.get(student or "", Standing()).grade
             if student and marks:
                 yield row, student, marks
             elif number_in(self.text_in(row.row)) is not None:

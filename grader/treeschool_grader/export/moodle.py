@@ -5,7 +5,7 @@ from __future__ import annotations
 from treeschool_grader.course.sheets import Sheet, cell, plain
 from treeschool_grader.errors import UsageError
 from treeschool_grader.export.grade_column import Filling, maximum_in, number_in, scaled
-from treeschool_grader.export.standings import LabGrades
+from treeschool_grader.export.grades import LabGrades
 from treeschool_grader.intake.people import People
 from treeschool_grader.intake.roster import students_in
 

@@ -6,7 +6,8 @@ import csv
 import io
 from collections.abc import Sequence
 
-from treeschool_grader.export.standings import LabGrades, Standing
+from treeschool_grader.export.grades import LabGrades
+from treeschool_grader.grading.standing import Standing
 from treeschool_grader.intake.people import People
 
 COLUMNS = ("", " maximum", " late penalty", " status")
@@ -28,7 +29,7 @@ def plain_csv(grades: Sequence[LabGrades], people: People) -> str:
 
 
 def _cells(standing: Standing) -> list[str]:
-    marks = standing.marks
+    marks = standing.grade
     if marks is None:
         return ["", "", "", standing.status]
     return [*(f"{n:.10g}" for n in (marks.total, marks.maximum, marks.penalty)), standing.status]

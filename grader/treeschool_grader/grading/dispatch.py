@@ -1,4 +1,4 @@
-"""Getting each submission's result: the stored one if nothing has changed, else a worker's."""
+"""Sending submissions to workers, and stamping each result with what it was made from."""
 
 from __future__ import annotations
 
@@ -10,62 +10,59 @@ from typing import Any
 from treeschool_grader.course import Course
 from treeschool_grader.course.settings import Limits
 from treeschool_grader.errors import GraderError, UsageError
-from treeschool_grader.grading.task import Brief, OtherVersion, grade_one
-from treeschool_grader.grading.versions import (
-    code_version,
-    digest_of,
-    submission_version,
-    tests_version,
-)
+from treeschool_grader.files import digest
+from treeschool_grader.grading.task import OtherVersion, Setup, grade_one
 from treeschool_grader.grading.workers import cluster_workers, local_workers, processors
 from treeschool_grader.intake import Submission
-from treeschool_grader.results import Result
-from treeschool_grader.source import Source
+from treeschool_grader.judge.results import Result
+from treeschool_grader.labs.course_lab import CourseLab
+from treeschool_grader.labs.fingerprint import code_fingerprint, fingerprint
 
 
-class Judging:
+class Dispatcher:
     """`faults` and `warnings` fill up as `results` runs."""
 
-    def __init__(self, course: Course, source: Source, limits: Limits) -> None:
-        self._source, self._limits = source, limits
-        secret = course.secret()
-        self.versions = {
-            "tests": tests_version(source, secret),
-            "settings": digest_of(asdict(limits).values()),
-        }
-        # A copy without what the original has cached, since it is sent with every task.
-        self._brief = Brief(
-            replace(source),
-            secret,
-            limits.memory_mb,
-            limits.time_factor,
-            course.root,
-            code_version(source.lab),
-        )
+    def __init__(
+        self,
+        course: Course,
+        lab: CourseLab,
+        limits: Limits,
+        jobs: int | None,
+        scheduler: str | None,
+    ) -> None:
+        self._lab, self._jobs, self._scheduler = lab, jobs or processors(), scheduler
+        self.versions = {"tests": fingerprint(lab), "settings": digest(repr(asdict(limits)))}
+        # A copy of the lab without what it has cached, since it is sent with every task.
+        self._setup = Setup(replace(lab), limits, course.root, code_fingerprint(lab.name))
         self.faults: dict[str, str] = {}
         self.warnings: set[str] = set()
 
-    def is_current(self, submission: Submission, stored: Result | None) -> bool:
+    def is_current(self, submission: Submission, stored: Result) -> bool:
         try:
-            return stored is not None and stored.graded == self._stamp(submission.content())
+            return stored.graded == self._stamp(submission)
         except OSError:
             return False
 
-    def results(
-        self, submissions: Sequence[Submission], jobs: int | None, scheduler: str | None
-    ) -> Iterator[tuple[Submission, Result]]:
-        if not submissions:
+    def results(self, submissions: Sequence[Submission]) -> Iterator[tuple[Submission, Result]]:
+        total = self._lab.total_points
+        for each in submissions:
+            if each.refusal:
+                yield (
+                    each,
+                    Result("unreadable", total, notes=[each.refusal], graded=self._stamp(each)),
+                )
+        if not (readable := [each for each in submissions if not each.refusal]):
             return
-        refused: list[tuple[Submission, Result]] = []
         place = (
-            cluster_workers(scheduler, self._brief)
-            if scheduler
-            else local_workers(min(jobs or processors(), len(submissions)))
+            cluster_workers(self._scheduler, self._setup)
+            if self._scheduler
+            else local_workers(min(self._jobs, len(readable)))
         )
         try:
             with place as workers:
-                tasks = self._tasks(submissions, refused)
-                for (submission, stamp), future in workers.as_done(grade_one, tasks):
+                for (submission, stamp), future in workers.as_done(
+                    grade_one, self._tasks(readable)
+                ):
                     try:
                         result, warning = future.result()
                     except (UsageError, OtherVersion, BrokenExecutor):
@@ -80,25 +77,19 @@ class Judging:
                 "A worker was ended from outside, perhaps for want of memory. "
                 "Run the command again to grade the rest, with fewer --jobs if it recurs."
             ) from None
-        yield from refused
 
     def _tasks(
-        self, submissions: Sequence[Submission], refused: list[tuple[Submission, Result]]
+        self, submissions: Sequence[Submission]
     ) -> Iterator[tuple[tuple[Submission, dict[str, str]], tuple[Any, ...]]]:
-        for submission in submissions:
+        for each in submissions:
+            assert each.path
             try:
-                content = submission.content()
+                arguments = (each.path.read_bytes(), each.path.suffix == ".py", each.read_files())
+                yield (each, self._stamp(each)), (self._setup, *arguments)
             except OSError as error:
-                self.faults[submission.student] = str(error)
-                continue
-            stamp = self._stamp(content)
-            if isinstance(content, str):
-                total = self._source.total_points
-                result = Result("unreadable", total, notes=[content], graded=stamp)
-                refused.append((submission, result))
-            else:
-                script = submission.path is not None and submission.path.suffix == ".py"
-                yield (submission, stamp), (self._brief, content, script)
+                self.faults[each.student] = str(error)
 
-    def _stamp(self, content: bytes | str) -> dict[str, str]:
-        return {"submission": submission_version(content), **self.versions}
+    def _stamp(self, submission: Submission) -> dict[str, str]:
+        stamp = {"submission": submission.digest, **self.versions}
+        files = [(name, digest(content)) for name, content in submission.read_files().items()]
+        return stamp | {"files": digest(repr(files))} if files else stamp

@@ -1,4 +1,4 @@
-"""One run of `treeschool grade`, from the download to the class report."""
+"""One run of `treeschool grade`: take in, judge, store, and write the pages."""
 
 from __future__ import annotations
 
@@ -11,20 +11,18 @@ from rich.console import Console
 from rich.progress import track
 
 from treeschool_grader.course import Course
-from treeschool_grader.course.deadlines import lateness
 from treeschool_grader.course.gradebook import Gradebook
 from treeschool_grader.course.settings import load_settings
 from treeschool_grader.errors import UsageError
 from treeschool_grader.files import write_whole
-from treeschool_grader.grading.dispatch import Judging
-from treeschool_grader.grading.outcome import Graded, Run
-from treeschool_grader.grading.storage import copy_receipts, store
-from treeschool_grader.intake import submissions_of, take_in
+from treeschool_grader.grading.dispatch import Dispatcher
+from treeschool_grader.grading.standing import Standing, standings
+from treeschool_grader.grading.storage import copy_receipts, store, stored_results
+from treeschool_grader.grading.summary import Summary
+from treeschool_grader.intake import Submission, submissions_of, take_in
+from treeschool_grader.labs.course_lab import load_lab
 from treeschool_grader.reports.class_report import report_page
 from treeschool_grader.reports.feedback_page import feedback_page
-from treeschool_grader.results import Result
-from treeschool_grader.source import Source
-from treeschool_grader.suite import declaration
 
 Item = TypeVar("Item")
 BATCH_SECONDS = 0.5
@@ -39,84 +37,98 @@ def grade(
     force: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
-) -> Run:
+) -> Summary:
     """Grade what is in `paths`, or else all of submitted/. The report covers the whole class."""
-    settings, source = load_settings(course), Source.of(course, lab)
-    run = Run(lab, list(source.answers), course.report(lab), warnings=_version_warnings(source))
+    run = _Run(course, lab, jobs, scheduler)
     with course.lock():
-        intake = take_in(course, lab, paths, roster, settings)
-        run.unplaced, run.missing = intake.unplaced, intake.missing
-        everyone = submissions_of(course, lab, settings)
+        everyone, named = run.take_in(paths, roster)
+        with Gradebook(course) as book:
+            run.judge(book, [each for each in everyone if each.student in named], force)
+            rows = standings(book, lab, run.settings, everyone, run.results)
+        run.write_pages([rows[each.student] for each in everyone], named)
+    return run.summary
+
+
+class _Run:
+    """The steps of `grade`, and what they hand on to one another."""
+
+    def __init__(self, course: Course, lab: str, jobs: int | None, scheduler: str | None) -> None:
+        self._course, self._lab = course, load_lab(course, lab, course.secret())
+        self.settings = load_settings(course)
+        self._dispatcher = Dispatcher(course, self._lab, self.settings.limits, jobs, scheduler)
+        self.summary = Summary(lab, list(self._lab.exercises), course.report(lab))
+        if (own := self._lab.version) != (installed := self._lab.tests_version):
+            self.summary.warnings.append(
+                f"This course has version {own} of {lab}, and the installed tests are for "
+                f"version {installed}. Lost points are flagged for a person to review."
+            )
+
+    def take_in(
+        self, paths: Sequence[Path], roster: Path | None
+    ) -> tuple[list[Submission], set[str]]:
+        """Place the new work. Return the whole class's submissions, and the students to grade."""
+        course, lab = self._course, self._lab.name
+        intake = take_in(course, lab, paths, roster, self.settings)
+        self.summary.unplaced, self.summary.missing = intake.unplaced, intake.missing
+        everyone = submissions_of(course, lab, self.settings)
         if not everyone and not intake.missing:
             raise UsageError(
                 f"Nothing has been handed in for {lab}. Name a notebook, folder or zip."
             )
-        stored = {each.student: Result.read(course.result(each.student, lab)) for each in everyone}
-        judging = Judging(course, source, settings.limits)
-        named = set(intake.students if paths else stored)
+        self.results = stored_results(course, lab)
+        students = {each.student for each in everyone}
         # A class is judged by one set of tests, whoever was named.
-        if by_old_tests := {s for s, result in stored.items() if _had_other_tests(result, judging)}:
-            named |= by_old_tests
-            run.warnings.append(f"The tests of {lab} have changed, so it was graded again.")
-        chosen = [each for each in everyone if each.student in named]
-        stale = [s for s in chosen if force or not judging.is_current(s, stored[s.student])]
+        tests = self._dispatcher.versions["tests"]
+        outdated = {s for s in students & self.results.keys() if self.results[s].had_other(tests)}
+        if outdated:
+            self.summary.warnings.append(
+                f"The tests of {lab} have changed, so it was graded again."
+            )
+        return everyone, outdated.union(intake.students if paths else students)
 
-        results = {student: result for student, result in stored.items() if result}
-        replaced: dict[str, Result | None] = {}
-        with Gradebook(course) as book:
-            book.register(lab, settings.due.get(lab))
-            judged = _with_progress(judging.results(stale, jobs, scheduler), len(stale), lab)
-            for batch in _in_batches(judged):
-                store(course, book, source, [(s, new, stored[s.student]) for s, new in batch])
-                results |= {each.student: result for each, result in batch}
-                replaced |= {each.student: stored[each.student] for each, _ in batch}
-            # Stored again all the same: a time, a name or the gradebook itself may have changed.
-            done = {each.student for each in stale}
-            kept = [(s, results[s.student]) for s in chosen if s.student not in done]
-            store(course, book, source, [(each, result, result) for each, result in kept])
-            late = {each.student: lateness(settings, lab, each) for each in everyone}
-            book.apply_deadlines(lab, {student: cost.fraction for student, cost in late.items()})
-            marks = book.marks(lab)
+    def judge(self, book: Gradebook, submissions: list[Submission], force: bool) -> None:
+        """Judge the submissions that have changed, and store every result."""
+        course, lab, results = self._course, self._lab, self.results
+        book.register(lab.name, self.settings.due.get(lab.name))
+        stale, kept = [], []
+        for each in submissions:
+            result = results.get(each.student)
+            if result and not force and self._dispatcher.is_current(each, result):
+                kept.append((each, result, result))
+            else:
+                stale.append(each)
+        label, console = f"Grading {lab.name}", Console(stderr=True)
+        judged = self._dispatcher.results(stale)
+        for batch in _in_batches(
+            track(judged, label, len(stale), console=console, disable=not stale)
+        ):
+            store(
+                course, book, lab, [(each, new, results.get(each.student)) for each, new in batch]
+            )
+            for each, new in batch:
+                self.summary.replaced[each.student] = results.get(each.student)
+                results[each.student] = new
+        # Stored again all the same: a time, a name or the gradebook itself may have changed.
+        store(course, book, lab, kept)
+        self.summary.faults = self._dispatcher.faults
+        self.summary.warnings += sorted(self._dispatcher.warnings)
 
-        run.n_judged, run.faults = len(replaced), judging.faults
-        run.warnings += sorted(judging.warnings)
-        rows = [
-            Graded(each, results[student], marks[student], late[student], replaced.get(student))
-            for each in everyone
-            if (student := each.student) in results and student in marks
-            if student not in run.faults
-        ]
-        run.graded = [row for row in rows if row.student in named]
-        for row in run.graded:
-            page = course.feedback(row.student, lab)
-            write_whole(page, feedback_page(source, row))
-            copy_receipts(course.submitted(row.student, lab), page.parent)
-        ungraded = sorted({each.student for each in everyone} - {row.student for row in rows})
-        write_whole(run.report, report_page(source, rows, run.unplaced, run.missing, ungraded))
-    return run
-
-
-def _had_other_tests(stored: Result | None, judging: Judging) -> bool:
-    return stored is not None and stored.graded.get("tests") != judging.versions["tests"]
-
-
-def _version_warnings(source: Source) -> list[str]:
-    installed = declaration(source.lab).version
-    if source.version == installed:
-        return []
-    return [
-        f"This course has version {source.version} of {source.lab}, and the installed tests are "
-        f"for version {installed}. Lost points are flagged for a person to review."
-    ]
-
-
-def _with_progress(items: Iterable[Item], total: int, lab: str) -> Iterable[Item]:
-    console = Console(stderr=True)
-    return track(items, f"Grading {lab}", total, console=console, disable=total == 0)
+    def write_pages(self, rows: list[Standing], named: set[str]) -> None:
+        """Write feedback for the students who were named, and the report on everyone."""
+        course, lab, summary = self._course, self._lab, self.summary
+        done = [r for r in rows if r.result and r.marks.cells and r.student not in summary.faults]
+        summary.graded = [row for row in done if row.student in named]
+        for row in summary.graded:
+            page = course.feedback(row.student, lab.name)
+            write_whole(page, feedback_page(lab, row))
+            copy_receipts(course.submitted(row.student, lab.name), page.parent)
+        ungraded = sorted({row.student for row in rows} - {row.student for row in done})
+        report = report_page(lab, done, summary.unplaced, summary.missing, ungraded)
+        write_whole(summary.report, report)
 
 
 def _in_batches(items: Iterable[Item]) -> Iterator[list[Item]]:
-    """One commit for each would be slow, and one for all would lose the whole run to a Ctrl-C."""
+    """Group results by time. A commit for each is slow, and one for all is lost to a Ctrl-C."""
     batch, started = [], time.monotonic()
     for item in items:
         batch.append(item)

@@ -13,28 +13,34 @@ from treeschool_grader.course import Course
 from treeschool_grader.course.gradebook import Entry, Gradebook
 from treeschool_grader.files import write_whole
 from treeschool_grader.intake import Submission
+from treeschool_grader.judge.results import Result
+from treeschool_grader.labs.course_lab import CourseLab
 from treeschool_grader.marking.formgrader import marking_notebook
-from treeschool_grader.results import Result
-from treeschool_grader.source import Source
 
 # nbgrader's exchange writes these, and needs them back to deliver feedback.
 _RECEIPTS = ("timestamp.txt", "submission_secret.txt")
 
 
+def stored_results(course: Course, lab: str) -> dict[str, Result]:
+    """Read the lab's results, by student."""
+    paths = course.root.glob(f"autograded/*/{lab}/result.json")
+    return {path.parts[-3]: result for path in paths if (result := Result.read(path))}
+
+
 def store(
     course: Course,
     book: Gradebook,
-    source: Source,
+    lab: CourseLab,
     batch: Sequence[tuple[Submission, Result, Result | None]],
 ) -> None:
-    """Each item is a submission, its result, and the result that was stored before."""
-    book.record(source.lab, [_entry(source, *item) for item in batch])
+    """Store a batch. Each item is a submission, its result, and the result that it had before."""
+    book.record(lab.name, [_entry(lab, *item) for item in batch])
     for submission, result, before in batch:
-        folder = course.autograded(submission.student, source.lab)
-        write_whole(folder / f"{source.lab}.ipynb", marking_notebook(source, submission, result))
-        copy_receipts(course.submitted(submission.student, source.lab), folder)
+        folder = course.autograded(submission.student, lab.name)
+        write_whole(folder / f"{lab.name}.ipynb", marking_notebook(lab, submission, result))
+        copy_receipts(course.submitted(submission.student, lab.name), folder)
         if result is not before:
-            write_whole(course.result(submission.student, source.lab), result.to_json())
+            write_whole(course.result(submission.student, lab.name), result.to_json())
 
 
 def copy_receipts(submitted: Path, folder: Path) -> None:
@@ -45,13 +51,15 @@ def copy_receipts(submitted: Path, folder: Path) -> None:
             (folder / name).unlink(missing_ok=True)
 
 
-def _entry(source: Source, submission: Submission, result: Result, before: Result | None) -> Entry:
-    scores: dict[str, float | None] = dict.fromkeys(source.points)
-    scores |= {name: 0.0 for name, points in source.points.items() if points == 0}
+def _entry(lab: CourseLab, submission: Submission, result: Result, before: Result | None) -> Entry:
+    scores: dict[str, float | None] = dict.fromkeys(lab.points)
+    scores |= {name: 0.0 for name, points in lab.points.items() if points == 0}
     scores |= {f"hidden_{exercise.name}": exercise.points for exercise in result.exercises}
     if result.written == "" and result.written_marker:
         scores["written"] = 0.0
-    old = before.answers() if before else result.answers()
+    # The same file is not rewritten, even if a newer grader picks other lines from it.
+    is_new = before and before.graded.get("submission") != result.graded.get("submission")
+    old = before.answers() if before and is_new else result.answers()
     new = result.answers()
     return Entry(
         submission.student,

@@ -7,12 +7,13 @@ import threading
 from dataclasses import dataclass
 from pathlib import Path
 
+from treeschool_grader.course.settings import Limits
 from treeschool_grader.errors import GraderError
-from treeschool_grader.grading.versions import code_version
-from treeschool_grader.judge import Judge
-from treeschool_grader.results import Result
-from treeschool_grader.sandbox.runner import Sandbox
-from treeschool_grader.source import Source
+from treeschool_grader.judge.results import Result
+from treeschool_grader.judge.submission import Judge
+from treeschool_grader.labs.course_lab import CourseLab
+from treeschool_grader.labs.fingerprint import code_fingerprint
+from treeschool_grader.sandbox.client import Sandbox
 
 # For each thread, since a Dask worker runs several and a sandbox serves one at a time.
 _kept = threading.local()
@@ -23,35 +24,35 @@ class OtherVersion(GraderError):
 
 
 @dataclass(frozen=True)
-class Brief:
+class Setup:
     """All that a worker needs to know of the course."""
 
-    source: Source
-    secret: str
-    memory_mb: int
-    time_factor: float
+    lab: CourseLab
+    limits: Limits
     private: Path
-    code_version: str
+    code_fingerprint: str
 
 
 def require_version(lab: str, wanted: str) -> None:
-    if code_version(lab) != wanted:
+    if code_fingerprint(lab) != wanted:
         raise OtherVersion(
             f"The worker on {socket.gethostname()} has another version of the tests of {lab}. "
-            "Install the same Treeschool there, and restart it."
+            "Install the same Treeschool and NumPy there, and restart it."
         )
 
 
-def grade_one(brief: Brief, content: bytes, script: bool) -> tuple[Result, str | None]:
-    """The result, and what this machine's sandbox cannot prevent."""
-    if getattr(_kept, "brief", None) != brief:
-        require_version(brief.source.lab, brief.code_version)
+def grade_one(
+    setup: Setup, content: bytes, script: bool, files: dict[str, bytes]
+) -> tuple[Result, str | None]:
+    """Return a submission's result, and what this machine's sandbox cannot prevent."""
+    if getattr(_kept, "setup", None) != setup:
+        require_version(setup.lab.name, setup.code_fingerprint)
         forget_judge()
-        sandbox = Sandbox(brief.memory_mb, private=[brief.private])
-        _kept.judge = Judge(brief.source, brief.secret, sandbox, brief.time_factor)
-        _kept.brief = brief
+        _kept.sandbox = Sandbox(setup.limits.memory_mb, private=[setup.private])
+        _kept.judge = Judge(setup.lab, _kept.sandbox, setup.limits.time_factor)
+        _kept.setup = setup
     try:
-        return _kept.judge.submission(content, script=script), _kept.judge.sandbox.warning
+        return _kept.judge.submission(content, script=script, files=files), _kept.sandbox.warning
     except BaseException:
         # The sandbox may be what broke, and the next student must not inherit that.
         forget_judge()
@@ -59,6 +60,6 @@ def grade_one(brief: Brief, content: bytes, script: bool) -> tuple[Result, str |
 
 
 def forget_judge() -> None:
-    _kept.brief = None
-    if judge := vars(_kept).pop("judge", None):
-        judge.sandbox.close()
+    _kept.setup = _kept.judge = None
+    if sandbox := vars(_kept).pop("sandbox", None):
+        sandbox.close()

@@ -14,7 +14,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from treeschool_grader.errors import GraderError, UsageError
-from treeschool_grader.grading.task import Brief, require_version
+from treeschool_grader.grading.task import Setup, require_version
 
 Key = TypeVar("Key")
 CLUSTER_PATIENCE = 30
@@ -76,7 +76,7 @@ def _start_worker() -> None:
 
 
 @contextmanager
-def cluster_workers(address: str, brief: Brief) -> Iterator[Workers]:
+def cluster_workers(address: str, setup: Setup) -> Iterator[Workers]:
     try:
         from distributed import Client
     except ImportError:
@@ -99,7 +99,7 @@ def cluster_workers(address: str, brief: Brief) -> Iterator[Workers]:
         capacity()
         # Those that join later are checked by their first task.
         try:
-            client.run(require_version, brief.source.lab, brief.code_version)
+            client.run(require_version, setup.lab.name, setup.code_fingerprint)
         except ImportError as error:
             raise GraderError(f"A worker does not have this Treeschool: {error}") from None
         yield Workers(client.get_executor(pure=False), capacity)

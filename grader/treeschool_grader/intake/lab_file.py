@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
+from treeschool.notebook.open_file import FILES_MB, MOST_FILES
 from treeschool_grader.course import Course
 from treeschool_grader.course.settings import MEGABYTE, Limits
 from treeschool_grader.intake.archives import unpack
@@ -38,7 +39,7 @@ class Chooser:
         )
 
     def to_grade(self, items: Sequence[Item]) -> Choice:
-        """The choice, unless it is too large to read."""
+        """Choose the file, and refuse it if it is too large to read."""
         choice, largest = self.choose(items), self.limits.notebook_mb
         if choice.item and choice.item.size > largest * MEGABYTE:
             cause = f"The notebook is larger than the limit of {largest:g} MB (notebook_mb)."
@@ -46,7 +47,7 @@ class Chooser:
         return choice
 
     def choose(self, items: Sequence[Item]) -> Choice:
-        """Of equally likely files, the later in `items` is taken."""
+        """Choose the file that is most like the lab. Of equals, take the later in `items`."""
         with ExitStack() as zips:
             files, faults = unpack(items, zips, self.limits.zip_mb)
             candidates = [item for item in files if item.is_work] or [
@@ -74,8 +75,24 @@ class Chooser:
                 best = Item(best.parts, len(content), lambda: content)
             return Choice(best, tuple(notes))
 
+    def files_beside(self, items: Sequence[Item]) -> dict[str, bytes]:
+        """Read the other files in and below the notebook's folder, smallest first, to a limit."""
+        if len(items) == 1 and items[0].suffix != ".zip" or not (chosen := self.choose(items).item):
+            return {}
+        folder, room, found = chosen.parts[:-1], FILES_MB * MEGABYTE, dict[str, bytes]()
+        with ExitStack() as zips:
+            for item in sorted(unpack(items, zips, self.limits.zip_mb)[0], key=lambda i: i.size):
+                parts = item.parts[len(folder) :]
+                is_beside = item.parts[: len(folder)] == folder and item.parts != chosen.parts
+                if is_beside and item.suffix != ".ipynb" and all(map(_is_plain_name, parts)):
+                    if len(found) < MOST_FILES and (room := room - item.size) >= 0:
+                        with suppress(Refused):
+                            found["/".join(parts)] = item.read()
+        # Canvas numbers a file that is handed in again: helpers-1.py.
+        return {re.sub(r"-\d+(\.\w+)$", r"\1", name): found[name] for name in sorted(found)} | found
+
     def is_other_lab(self, *contents: bytes) -> bool:
-        """By the cells' ids, since a later lab also defines this one's functions, as given code."""
+        """Tell another lab by its cells' ids, since its given code may define our answers too."""
         answers = {name for content in contents for name in ANSWER_ID.findall(content)}
         return bool(answers) and not answers & self._exercises
 
@@ -101,6 +118,11 @@ class Chooser:
             self.lab in item.stem.lower(),
             -len(item.parts),
         )
+
+
+def _is_plain_name(part: str) -> bool:
+    """Return whether a part of a path is sure to stay inside the folder that it is joined to."""
+    return part[:1] not in ("", ".") and not set(part) & set("/\\:\0")
 
 
 def _listed(items: Sequence[Item]) -> str:

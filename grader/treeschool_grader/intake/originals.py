@@ -52,7 +52,7 @@ class Attempt:
 
 
 def read_record(folder: Path) -> dict[str, Any]:
-    """What taking in left in a submission's folder; empty if the work came another way."""
+    """Read what intake noted in a submission's folder. It is empty if the work came another way."""
     try:
         record = json.loads((folder / RECORD).read_bytes())
     except (OSError, ValueError):
@@ -65,7 +65,7 @@ def work_in(folder: Path) -> list[Item]:
 
 
 class Attempts:
-    """In order: the last one counts."""
+    """One student's attempts at one lab, in order. The last one counts."""
 
     def __init__(self, course: Course, student: str, chooser: Chooser) -> None:
         self._chooser, self._lab = chooser, chooser.lab
@@ -95,6 +95,14 @@ class Attempts:
             self._attempts.remove(known)
         self._insert(known or attempt)
 
+    def files_of(self, folder: str) -> list[Item]:
+        """List the files of the attempt kept in `folder`, under the names that the student gave."""
+        files = next((kept.files for kept in self._attempts if kept.folder == folder), {})
+        paths = {self._folder / folder / name: given for name, given in files.items()}
+        return [
+            file_item(path, *given.split("/")) for path, given in paths.items() if path.exists()
+        ]
+
     def date_latest(self, time: datetime) -> None:
         """Give the attempt that counts a time, if it has none."""
         if self._attempts and self._attempts[-1].time is None:
@@ -111,9 +119,7 @@ class Attempts:
             self._keep_what_is_there(counts=False)
         write_whole(self._list, json.dumps([asdict(kept) for kept in self._attempts], indent=1))
 
-        kept = self._folder / latest.folder
-        items = [file_item(kept / name, *given.split("/")) for name, given in latest.files.items()]
-        choice = self._chooser.choose(items)
+        choice = self._chooser.choose(self.files_of(latest.folder))
         refusal = latest.refusal or choice.refusal
         notes = [*(() if refusal else choice.notes), *latest.notes]
         alike = sum(attempt.other_lab == latest.other_lab for attempt in self._attempts)
@@ -142,7 +148,7 @@ class Attempts:
         write_whole(self._submitted / RECORD, json.dumps(new | rest, indent=1))
 
     def _keep_what_is_there(self, counts: bool) -> None:
-        """Work that nbgrader collected, or a person put or changed there, is an attempt too."""
+        """Keep as an attempt what nbgrader collected, or what a person put in submitted/."""
         present = work_in(self._submitted) if self._submitted.is_dir() else []
         if not present or read_record(self._submitted).get("unfinished"):
             return
@@ -173,7 +179,7 @@ class Attempts:
 def _read_all(
     items: Sequence[Item], limits: Limits
 ) -> tuple[list[tuple[str, bytes]], list[str], str | None]:
-    """The files' contents, notes on those left out, and the cause if all is refused."""
+    """Return the files' contents, notes on those left out, and the cause if all is refused."""
     zipped = [item for item in items if item.path is None]
     if sum(item.size for item in zipped) > limits.zip_mb * MEGABYTE:
         return [], [], f"The files unpack to more than the limit of {limits.zip_mb:g} MB (zip_mb)."

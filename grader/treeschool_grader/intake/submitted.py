@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property, partial
 from pathlib import Path
 
 from treeschool_grader.course import Course
 from treeschool_grader.course.settings import Settings
-from treeschool_grader.files import write_whole
+from treeschool_grader.files import digest, write_whole
 from treeschool_grader.intake.lab_file import Chooser
 from treeschool_grader.intake.originals import Attempts, read_record, work_in
 from treeschool_grader.intake.people import People
@@ -20,6 +22,7 @@ class Submission:
     """`path` is None exactly when there is a `refusal`. `timestamp` is in UTC.
 
     `said_late` and `said_on_time` are the word of a platform that gives no time.
+    `read_files` reads the files that were handed in beside the notebook.
     """
 
     student: str
@@ -30,10 +33,12 @@ class Submission:
     notes: tuple[str, ...] = ()
     refusal: str | None = None
     said_on_time: bool = False
+    read_files: Callable[[], dict[str, bytes]] = field(default=dict, compare=False)
 
-    def content(self) -> bytes | str:
-        """The file's bytes, or the refusal."""
-        return self.path.read_bytes() if self.path else str(self.refusal)
+    @cached_property
+    def digest(self) -> str:
+        """Of the file's bytes, or of the refusal."""
+        return digest(self.path.read_bytes() if self.path else str(self.refusal))
 
 
 def students_with_work(course: Course, lab: str) -> list[str]:
@@ -58,6 +63,10 @@ def submissions_of(course: Course, lab: str, settings: Settings) -> list[Submiss
         if choice.item and (path is None or path.suffix != choice.suffix):
             path = course.private / "unpacked" / student / lab / (lab + choice.suffix)
             write_whole(path, choice.item.read())
+        beside = work_in(folder)
+        if record.get("attempt") and len(beside) == 1:
+            # Only the notebook is placed in submitted/. The rest stays with its attempt.
+            beside = Attempts(course, student, chooser).files_of(record["attempt"])
         timestamp, time_note = read_timestamp(folder / TIMESTAMP)
         was_placed = bool(record) and path == folder / (lab + choice.suffix)
         notes = [*record.get("notes", ()), *(() if was_placed else choice.notes), time_note]
@@ -73,6 +82,7 @@ def submissions_of(course: Course, lab: str, settings: Settings) -> list[Submiss
                 notes=tuple(filter(None, notes)),
                 refusal=None if path else record.get("refusal") or choice.refusal,
                 said_on_time=record.get("late") is False,
+                read_files=partial(chooser.files_beside, beside),
             )
         )
     return submissions

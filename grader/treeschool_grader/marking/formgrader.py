@@ -10,37 +10,36 @@ import json
 import re
 from typing import Any
 
-from treeschool.checking.rendering import as_html, as_text
+from treeschool.feedback.rendering import as_html, as_text
+from treeschool_grader.course.gradebook.cells import grading_metadata
 from treeschool_grader.intake import Submission
-from treeschool_grader.results import Result
-from treeschool_grader.source import Source, grading_metadata
+from treeschool_grader.judge.results import Result
+from treeschool_grader.labs.course_lab import CourseLab
 
 
-def marking_notebook(source: Source, submission: Submission, result: Result) -> str:
+def marking_notebook(lab: CourseLab, submission: Submission, result: Result) -> str:
     notes = "\n".join([*result.notes, *submission.notes])
-    heading = f"# {source.title}\n\nThe answers as they were graded.\n\n{_verbatim(notes)}"
+    heading = f"# {lab.title}\n\nThe answers as they were graded.\n\n{_verbatim(notes)}"
     cells = [_markdown("heading", heading)]
     exercises = {exercise.name: exercise for exercise in result.exercises}
-    for name in source.answers:
+    for name in lab.exercises:
         exercise, outputs = exercises.get(name), []
         if exercise:
             shown = {
-                "text/plain": as_text(exercise.finding),
-                "text/html": as_html(exercise.finding),
+                "text/plain": as_text(exercise.feedback),
+                "text/html": as_html(exercise.feedback),
             }
             outputs.append({"output_type": "display_data", "metadata": {}, "data": shown})
         code = exercise.code if exercise and exercise.code else f"# {name} was not found"
         cells += [
             _code(f"answer_{name}", code, [], solution=True),
-            _code(
-                f"hidden_{name}", f"# The tests of {name}", outputs, points=source.max_points(name)
-            ),
+            _code(f"hidden_{name}", f"# The tests of {name}", outputs, points=lab.max_points(name)),
         ]
-    if "written" in source.points:
+    if "written" in lab.points:
         answer = _verbatim(result.written or "") or "*No answer was found.*"
-        cells += [_markdown("question", source.question), _markdown("written", answer)]
+        cells += [_markdown("question", lab.question), _markdown("written", answer)]
         cells[-1]["metadata"]["nbgrader"] = grading_metadata(
-            "written", solution=True, points=source.points["written"]
+            "written", solution=True, points=lab.points["written"]
         )
     metadata = {"language_info": {"name": "python", "pygments_lexer": "ipython3"}}
     return json.dumps({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5})

@@ -11,28 +11,28 @@ import treeschool_grader
 import treeschool_reference
 from treeschool_grader.course import Course
 from treeschool_grader.course.settings import FORMAT, load_settings
-from treeschool_grader.files import write_whole
+from treeschool_grader.files import package_files, write_whole
 from treeschool_grader.release.package_files import (
     TEMPLATES,
     TOOLKIT_NEEDS,
-    package_files,
     requirements,
     toolkit_files,
 )
 
-_JUDGE_NEEDS = {"filelock", "psutil", "py-landlock", "pyseccomp", "tzdata"}
+_JUDGE_NEEDS = {"filelock", "py-landlock", "pyseccomp", "tzdata"}
 _SCRIPTS = ("setup.sh", "run_autograder")
 
 
 def write_autograder(course: Course, lab: str, out: Path) -> None:
     limits = asdict(load_settings(course).limits)
     settings = [f"format = {FORMAT}", "[limits]", *(f"{k} = {v}" for k, v in limits.items())]
-    judge = package_files(treeschool_grader) | package_files(treeschool_reference)
+    judge = package_files(Path(treeschool_grader.__path__[0]))
+    judge |= package_files(Path(treeschool_reference.__path__[0]))
     files: dict[str, str | bytes] = {
         # As text, so that a checkout on Windows still gives scripts that bash can run.
         **{name: (TEMPLATES / "gradescope" / name).read_text("utf-8") for name in _SCRIPTS},
         "requirements.txt": "\n".join(requirements(TOOLKIT_NEEDS | _JUDGE_NEEDS)),
-        **toolkit_files([lab]),
+        **toolkit_files(course, [lab]),
         **{f"grader/{name}": content for name, content in judge.items()},
         "course/course.toml": "\n".join(settings),
         "course/.treeschool/secret": course.secret(),

@@ -10,19 +10,18 @@ from importlib.metadata import version
 from pathlib import Path
 from string import Template
 
-from treeschool.checking.picking import copied_names
 from treeschool_grader.course import Course
 from treeschool_grader.course.deadlines import deadline_for
 from treeschool_grader.course.settings import Settings, load_settings
 from treeschool_grader.errors import UsageError
 from treeschool_grader.files import write_whole
+from treeschool_grader.labs.course_lab import copied_names, load_lab
 from treeschool_grader.release.package_files import (
     TEMPLATES,
     TOOLKIT_NEEDS,
     requirements,
     toolkit_files,
 )
-from treeschool_grader.source import Source
 
 
 def release(course: Course, labs: Sequence[str], folder: Path) -> tuple[list[str], list[str]]:
@@ -37,7 +36,7 @@ def release(course: Course, labs: Sequence[str], folder: Path) -> tuple[list[str
         "dependencies": json.dumps(requirements({*TOOLKIT_NEEDS, "jupyterlab"}), indent=4),
         "first": labs[0],
     }
-    files = {f"toolkit/{name}": content for name, content in toolkit_files(labs).items()}
+    files = {f"toolkit/{name}": content for name, content in toolkit_files(course, labs).items()}
     files |= {f"{lab}/{lab}.ipynb": course.notebook(lab).read_bytes() for lab in labs}
     for name in ("README.md", "environment.yml", "toolkit/pyproject.toml"):
         template = (TEMPLATES / "release" / f"{Path(name).name}.in").read_text(encoding="utf-8")
@@ -58,12 +57,12 @@ def release(course: Course, labs: Sequence[str], folder: Path) -> tuple[list[str
 
 
 def revealed_answers(course: Course, labs: Sequence[str]) -> dict[tuple[str, str], list[str]]:
-    """The exercises that a lab's given cells answer, by that lab and their own."""
-    sources = {lab: Source.of(course, lab) for lab in course.labs()}
-    home = {name: lab for lab, source in sources.items() for name in source.answers}
+    """Return the exercises that given cells answer, by the cells' lab and the exercises' lab."""
+    loaded = {lab: load_lab(course, lab) for lab in course.labs()}
+    home = {name: lab for lab in loaded for name in loaded[lab].exercises}
     revealed = defaultdict(list)
     for lab in labs:
-        for cell in sources[lab].cells:
+        for cell in loaded[lab].cells:
             for name in copied_names(cell.source):
                 if name in home:
                     revealed[lab, home[name]].append(name)

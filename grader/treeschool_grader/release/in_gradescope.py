@@ -7,16 +7,16 @@ import os
 from pathlib import Path
 from typing import Any
 
-from treeschool.checking.rendering import as_text
+from treeschool.feedback.rendering import as_text
 from treeschool_grader.course import Course
 from treeschool_grader.course.settings import load_settings
 from treeschool_grader.files import write_whole
 from treeschool_grader.intake.lab_file import Chooser
 from treeschool_grader.intake.originals import work_in
-from treeschool_grader.judge import Judge
-from treeschool_grader.results import Result
-from treeschool_grader.sandbox.runner import Sandbox
-from treeschool_grader.source import Source
+from treeschool_grader.judge.results import Result
+from treeschool_grader.judge.submission import Judge
+from treeschool_grader.labs.course_lab import load_lab
+from treeschool_grader.sandbox.client import Sandbox
 
 _NOBODY = (65534, 65534)
 
@@ -24,16 +24,18 @@ _NOBODY = (65534, 65534)
 def graded(root: Path) -> Result:
     course = Course.at(root / "source" / "course")
     (lab,) = course.labs()
-    limits, source = load_settings(course).limits, Source.of(course, lab)
-    choice = Chooser(course, lab, limits).to_grade(work_in(root / "submission"))
+    limits, loaded = load_settings(course).limits, load_lab(course, lab, course.secret())
+    chooser, items = Chooser(course, lab, limits), work_in(root / "submission")
+    choice = chooser.to_grade(items)
     if choice.item is None:
-        return Result("unreadable", source.total_points, notes=[str(choice.refusal)])
+        return Result("unreadable", loaded.total_points, notes=[str(choice.refusal)])
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0
     sandbox = Sandbox(limits.memory_mb, [root / "source"], _NOBODY if is_root else None)
     if sandbox.warning:
         print(sandbox.warning, "It runs as the user nobody.")
-    judge = Judge(source, course.secret(), sandbox, limits.time_factor)
-    result = judge.submission(choice.item.read(), script=choice.suffix == ".py")
+    result = Judge(loaded, sandbox, limits.time_factor).submission(
+        choice.item.read(), script=choice.suffix == ".py", files=chooser.files_beside(items)
+    )
     result.notes += choice.notes
     return result
 
@@ -46,7 +48,7 @@ def as_gradescope(result: Result) -> dict[str, Any]:
             "score": exercise.points,
             "max_score": exercise.max_points,
             "status": "passed" if exercise.status == "passed" else "failed",
-            "output": as_text(exercise.finding),
+            "output": as_text(exercise.feedback),
             "output_format": "text",
             "visibility": "visible",
         }

@@ -2,41 +2,38 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Collection
 from importlib.metadata import requires
 from pathlib import Path
-from types import ModuleType
 
 from packaging.requirements import Requirement
 
-import treeschool
+from treeschool.checking.lab import LAB_FILE, PUBLIC
+from treeschool_grader.authoring.public_checks import lab_file
+from treeschool_grader.course import Course
+from treeschool_grader.course.settings import load_settings
+from treeschool_grader.files import package_files
 
 TEMPLATES = Path(__file__).parents[1] / "templates"
 TOOLKIT_NEEDS = {"ipywidgets", "joblib", "matplotlib", "numpy", "pandas", "scikit-learn"}
-TOOLKIT_NEEDS |= {"xgboost", "xgboost-cpu"}
+TOOLKIT_NEEDS |= {"ipython", "psutil", "tqdm", "xgboost", "xgboost-cpu"}
 
 
-def package_files(package: ModuleType) -> dict[str, bytes]:
-    """Each file by its path from the package's name, without caches or the wheel's labs."""
-    root = Path(package.__path__[0])
-    paths = {path.relative_to(root.parent): path for path in sorted(root.rglob("*"))}
-    return {
-        name.as_posix(): path.read_bytes()
-        for name, path in paths.items()
-        if path.is_file()
-        and not any(part in ("__pycache__", "shipped") or part[0] == "." for part in name.parts)
-    }
-
-
-def toolkit_files(labs: Collection[str]) -> dict[str, bytes]:
-    """The toolkit, with the public checks of these labs alone."""
-    return {
+def toolkit_files(course: Course, labs: Collection[str]) -> dict[str, bytes]:
+    """Read the toolkit, with the public checks of these labs alone, and the course's own cells."""
+    files = {
         name: content
-        for name, content in package_files(treeschool).items()
+        for name, content in package_files(PUBLIC.parent).items()
         if not name.startswith("treeschool/public/") or name.split("/")[2] in labs
     }
+    limits = load_settings(course).limits
+    for lab in labs:
+        text = lab_file(lab, json.loads(course.notebook(lab).read_bytes()), limits)
+        files[f"treeschool/public/{lab}/{LAB_FILE}"] = text.encode()
+    return files
 
 
 def requirements(names: Collection[str]) -> list[str]:
-    """Treeschool's own requirements of these libraries, versions and all."""
+    """Return Treeschool's own requirements of these libraries, versions and all."""
     return [line for line in requires("treeschool") or [] if Requirement(line).name in names]

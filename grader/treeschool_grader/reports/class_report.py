@@ -6,10 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from treeschool_grader.grading.outcome import Graded
+from treeschool_grader.grading.standing import Standing
+from treeschool_grader.judge.results import ExerciseResult, Result
+from treeschool_grader.labs.course_lab import CourseLab
 from treeschool_grader.reports.templates import render
-from treeschool_grader.results import ExerciseResult
-from treeschool_grader.source import Source
 
 BANDS = 10
 
@@ -19,35 +19,36 @@ class Group:
     """Students whose answers to one exercise fail in one way."""
 
     example: ExerciseResult
-    rows: list[Graded]
+    rows: list[Standing]
 
 
 def report_page(
-    source: Source,
-    rows: Sequence[Graded],
+    lab: CourseLab,
+    rows: Sequence[Standing],
     unplaced: Sequence[str],
     missing: Sequence[str],
     ungraded: Sequence[str],
 ) -> bytes:
-    readable = [row for row in rows if row.result.status == "graded"]
-    points = sorted(row.result.points or 0.0 for row in readable)
-    statuses: dict[str, Counter[str]] = {name: Counter() for name in source.answers}
-    for row in readable:
-        for exercise in row.result.exercises:
+    results = [(row, row.result) for row in rows if row.result and row.result.status == "graded"]
+    readable = [row for row, _ in results]
+    points = sorted(result.points or 0.0 for _, result in results)
+    statuses: dict[str, Counter[str]] = {name: Counter() for name in lab.exercises}
+    for _, result in results:
+        for exercise in result.exercises:
             statuses.setdefault(exercise.name, Counter())[exercise.status] += 1
-    groups = _groups(readable)
+    groups = _groups(results)
     return render(
         "report.html",
-        title=source.title,
-        lab=source.lab,
-        maximum=source.total_points,
+        title=lab.title,
+        lab=lab.name,
+        maximum=lab.total_points,
         rows=rows,
         points=points,
-        bands=_bands(points, source.total_points),
+        bands=_bands(points, lab.total_points),
         statuses=statuses,
-        known=[group for group in groups if group.example.finding.mistake],
-        unknown=[group for group in groups if not group.example.finding.mistake],
-        unreadable=[row for row in rows if row.result.status == "unreadable"],
+        known=[group for group in groups if group.example.feedback.mistake],
+        unknown=[group for group in groups if not group.example.feedback.mistake],
+        unreadable=[row for row in rows if row.result and row.result.status == "unreadable"],
         unmarked=[row for row in readable if row.marks.unmarked],
         noted=[row for row in readable if row.notes],
         unplaced=unplaced,
@@ -57,19 +58,19 @@ def report_page(
 
 
 def _bands(points: Sequence[float], maximum: float) -> list[tuple[str, int]]:
-    """How many have each tenth of the points. Full points are a band of their own."""
+    """Count the students in each tenth of the points. Full points are a band of their own."""
     counts = Counter(int(round(BANDS * p / maximum, 9)) if maximum else BANDS for p in points)
     labels = [f"{100 * band // BANDS}%+" for band in range(BANDS)] + ["all"]
     return [(label, counts[band]) for band, label in enumerate(labels)]
 
 
-def _groups(rows: Sequence[Graded]) -> list[Group]:
-    """The largest first. A known mistake is one group, and any other failure goes by behaviour."""
+def _groups(results: Sequence[tuple[Standing, Result]]) -> list[Group]:
+    """Group failures by known mistake, or else by behaviour. The largest group comes first."""
     members = defaultdict(list)
-    for row in rows:
-        for exercise in row.result.exercises:
+    for row, result in results:
+        for exercise in result.exercises:
             if exercise.status == "failed":
-                way = exercise.finding.mistake or exercise.behaviour or "does not run"
+                way = exercise.feedback.mistake or exercise.behaviour or "does not run"
                 members[exercise.name, way].append((exercise, row))
     groups = [Group(pairs[0][0], [row for _, row in pairs]) for pairs in members.values()]
     return sorted(groups, key=lambda group: -len(group.rows))

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from treeschool_grader.grading.outcome import Graded
+from treeschool_grader.grading.standing import Standing
+from treeschool_grader.labs.course_lab import CourseLab
 from treeschool_grader.reports.templates import render
-from treeschool_grader.source import Source
 
 
-def feedback_page(source: Source, row: Graded) -> bytes:
+def feedback_page(lab: CourseLab, row: Standing) -> bytes:
+    assert row.result
     exercises = {exercise.name: exercise for exercise in row.result.exercises}
     parts = [
         {
@@ -16,7 +17,7 @@ def feedback_page(source: Source, row: Graded) -> bytes:
             "mark": mark,
             "comment": row.marks.comments.get(f"answer_{name}"),
         }
-        for name in source.answers
+        for name in lab.exercises
         if (mark := row.marks.cells.get(f"hidden_{name}"))
     ]
-    return render("feedback.html", title=source.title, row=row, parts=parts)
+    return render("feedback.html", title=lab.title, row=row, parts=parts)

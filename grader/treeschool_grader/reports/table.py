@@ -8,12 +8,13 @@ from collections.abc import Iterator
 from rich.cells import cell_len, set_cell_size
 
 from treeschool.checking.values import clipped
-from treeschool_grader.grading.outcome import Graded, Run
+from treeschool_grader.grading.standing import Standing
+from treeschool_grader.grading.summary import Summary
 
 _WIDEST_NAME = 40
 
 
-def table(run: Run) -> str:
+def table(run: Summary) -> str:
     width = max([len("Student"), *(cell_len(row.label) for row in run.graded)])
     width = min(width, _WIDEST_NAME)
     numbers = [str(number + 1) for number in range(len(run.exercises))]
@@ -25,7 +26,8 @@ def table(run: Run) -> str:
     return "\n".join([*lines, "", *_closing(run)]).replace("\xa0", " ")
 
 
-def _row(row: Graded, width: int, n_exercises: int) -> str:
+def _row(row: Standing, width: int, n_exercises: int) -> str:
+    assert row.result
     if row.result.status == "unreadable":
         return _line(row.label, width, [""] * n_exercises, "unreadable")
     cells = ["-" if e.status == "not_attempted" else f"{e.points:g}" for e in row.result.exercises]
@@ -41,19 +43,16 @@ def _one_line(text: str) -> str:
     return clipped(text, 400).replace("\n", " ")
 
 
-def _closing(run: Run) -> Iterator[str]:
-    for row in run.graded:
-        if row.before and row.changed:
-            old, new = (
-                "unreadable" if p is None else f"{p:g}"
-                for p in (row.before.points, row.result.points)
-            )
-            yield f"Points changed: {_one_line(row.label)}, from {old} to {new}"
+def _closing(run: Summary) -> Iterator[str]:
+    for row, *points in run.changes:
+        old, new = ("unreadable" if each is None else f"{each:g}" for each in points)
+        yield f"Points changed: {_one_line(row.label)}, from {old} to {new}"
     for cause in run.unplaced:
         yield f"Not placed: {_one_line(cause)}"
     if run.missing:
         yield f"Handed in nothing: {', '.join(map(_one_line, run.missing))}"
-    unmarked = sum("written" in row.marks.unmarked for row in run.graded if row.result.exercises)
+    readable = [row for row in run.graded if row.result and row.result.exercises]
+    unmarked = sum("written" in row.marks.unmarked for row in readable)
     summary = f"{run.n_judged} graded, {len(run.graded) - run.n_judged} unchanged."
     yield summary + (f" Written answers to mark in formgrader: {unmarked}." if unmarked else "")
     yield f"Report: {run.report}"

@@ -8,7 +8,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from treeschool.checking.rendering import as_html, with_code
+from treeschool.feedback.rendering import as_html, with_code
 
 
 @cache
@@ -21,7 +21,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["finding"] = lambda finding: Markup(as_html(finding))
+    environment.filters["feedback"] = lambda feedback: Markup(as_html(feedback))
     environment.filters["with_code"] = lambda text: Markup(with_code(text))
     environment.filters["points"] = lambda number: f"{round(number, 2):g}"
     return environment

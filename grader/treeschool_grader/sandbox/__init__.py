@@ -1,1 +1,1 @@
-"""Running a student's code in a process of its own. This file imports nothing."""
+"""Running a student's code in a confined process. This file imports nothing."""

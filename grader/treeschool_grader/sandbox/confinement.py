@@ -9,6 +9,7 @@ from __future__ import annotations
 import ctypes
 import errno
 import os
+import socket
 import sys
 import sysconfig
 import tempfile
@@ -33,10 +34,11 @@ _SYSTEM = [
 ]
 _SECRET_PACKAGES = ("treeschool_grader", "treeschool_reference")
 _ALLOWED_CALLS = """
-    read readv pread64 write writev pwrite64 lseek close open openat getdents getdents64
+    read readv pread64 write writev pwrite64 lseek close getdents getdents64
     stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink
     readlinkat getcwd chdir fchdir ftruncate fsync fdatasync unlink unlinkat rename renameat
-    renameat2 dup dup2 dup3 pipe pipe2 poll ppoll select pselect6 epoll_create1 umask
+    renameat2 dup dup2 dup3 pipe pipe2 poll ppoll select pselect6 umask
+    epoll_create1 epoll_ctl epoll_wait epoll_pwait sendto recvfrom getsockname getsockopt
     mmap munmap mremap mprotect madvise brk mbind futex set_robust_list rseq membarrier
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall pause
     clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage
@@ -46,24 +48,30 @@ _ALLOWED_CALLS = """
 _CLONE_THREAD = 0x10000
 # F_DUPFD to F_SETFL, and F_DUPFD_CLOEXEC. F_SETOWN would aim SIGIO at another process.
 _ALLOWED_FCNTLS = (0, 1, 2, 3, 4, 1030)
-# TCGETS, FIONCLEX and FIOCLEX, which Python uses in opening a file.
-_ALLOWED_IOCTLS = (0x5401, 0x5450, 0x5451)
+# TCGETS, FIONBIO, FIONCLEX and FIOCLEX, which Python uses in opening a file.
+_ALLOWED_IOCTLS = (0x5401, 0x5421, 0x5450, 0x5451)
 _PR_SET_NO_NEW_PRIVS, _PR_SET_SECCOMP, _SECCOMP_MODE_FILTER = 38, 22, 2
 
 
-def restrict_files(scratch: Path, private: Iterable[Path]) -> bool:
-    """From now on read only Python and its libraries, and write only files in `scratch`."""
+def restrict_files(scratch: Path, private: Iterable[Path], newest: int | None = None) -> int:
+    """From now on read only Python and its libraries, and write only files in `scratch`.
+
+    Return the version of Landlock that does it, up to `newest`, or 0 if there is none.
+    """
     try:
         from py_landlock import AccessFs, Landlock, LandlockError, get_abi_version
     except ImportError:
-        return False
+        return 0
     try:
-        get_abi_version()
+        version = get_abi_version() if newest is None else min(newest, get_abi_version())
     except LandlockError:
-        return False
+        return 0
+    if not version:
+        return 0
     libraries = _library_folders()
     hidden = {path.resolve() for path in private} | set(_secret_packages(libraries))
     rules = Landlock(strict=False)
+    vars(rules)["_abi_version"] = version
     # Imports list a folder, even one that holds a hidden package.
     rules.add_path_rule(*filter(Path.is_dir, libraries), access=AccessFs.READ_DIR)
     for library in libraries:
@@ -74,7 +82,7 @@ def restrict_files(scratch: Path, private: Iterable[Path]) -> bool:
     flat = AccessFs.READ_DIR | AccessFs.MAKE_REG | AccessFs.REMOVE_FILE
     rules.add_path_rule(scratch, access=read_write | flat)
     rules.apply()
-    return True
+    return int(version)
 
 
 def _library_folders() -> set[Path]:
@@ -90,7 +98,7 @@ def _library_folders() -> set[Path]:
 
 
 def _secret_packages(libraries: set[Path]) -> Iterator[Path]:
-    """Every installed copy of the grader and the reference, not only the one in use."""
+    """Yield every installed copy of the grader and the reference, not only the one in use."""
     for name in _SECRET_PACKAGES:
         places = [Path(entry, name) for entry in sys.path]
         for library in filter(Path.is_dir, libraries):
@@ -99,7 +107,7 @@ def _secret_packages(libraries: set[Path]) -> Iterator[Path]:
 
 
 def _all_but(path: Path, hidden: set[Path]) -> Iterator[Path]:
-    """Landlock can only allow, so a folder that holds something hidden is allowed in parts."""
+    """Yield the parts of `path` that hold nothing hidden, since Landlock can only allow."""
     if path in hidden:
         return
     if not any(secret.is_relative_to(path) for secret in hidden):
@@ -116,7 +124,7 @@ def _all_but(path: Path, hidden: set[Path]) -> Iterator[Path]:
 
 
 def system_call_filter() -> Callable[[], None] | None:
-    """A function that confines the process that calls it, or None where seccomp is missing."""
+    """Return a function that confines the process that calls it, or None without seccomp."""
     try:
         import pyseccomp as seccomp
     except (ImportError, RuntimeError, OSError):
@@ -125,6 +133,16 @@ def system_call_filter() -> Callable[[], None] | None:
     for name in _ALLOWED_CALLS:
         if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) != -1:
             rules.add_rule(seccomp.ALLOW, name)
+    # Before version 3, Landlock lets O_TRUNC empty a file that is not opened for writing.
+    for name, place in (("open", 1), ("openat", 2)):
+        if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) != -1:
+            for mask, flags in ((os.O_TRUNC, 0), (3, os.O_WRONLY), (3, os.O_RDWR)):
+                rules.add_rule(
+                    seccomp.ALLOW, name, seccomp.Arg(place, seccomp.MASKED_EQ, mask, flags)
+                )
+    # For asyncio. The two ends of a stream reach only each other, and no other socket can be made.
+    stream = seccomp.Arg(1, seccomp.MASKED_EQ, 0xF, socket.SOCK_STREAM)
+    rules.add_rule(seccomp.ALLOW, "socketpair", seccomp.Arg(0, seccomp.EQ, socket.AF_UNIX), stream)
     threads_only = seccomp.Arg(0, seccomp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD)
     rules.add_rule(seccomp.ALLOW, "clone", threads_only)
     # The flags of clone3 cannot be inspected. Told that it is missing, glibc uses clone.

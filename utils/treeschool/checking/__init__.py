@@ -1,1 +1,1 @@
-"""What `check` and the grader share: reading a notebook, calling an answer, comparing."""
+"""The engine that `check`, `check_saved` and the grader share, and what it judges by."""

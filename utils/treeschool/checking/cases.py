@@ -8,19 +8,22 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from treeschool.checking.calling import Outcome
 from treeschool.checking.compare import Equal
-from treeschool.checking.complaint import complaint_id
+from treeschool.checking.complaint import Complaint, complaint_id
+from treeschool.runners.outcome import Outcome
 
-DIFFERS = "differs"
-MALFORMED = "The result does not have the form that the exercise asks for."
+DIFFERS = Complaint("differs", "The result is not the expected one.")
+MALFORMED = Complaint("malformed", "The result does not have the form that the exercise asks for.")
 # What comparing, or a rule, may raise on a value of the wrong form.
 _FORM_ERRORS = (TypeError, ValueError, LookupError, AttributeError, ArithmeticError, RecursionError)
 
 
 @dataclass(frozen=True)
 class Case:
-    """One call. It is right if it gives one of `accepted`, or if `rule` has no complaint."""
+    """One call, of the check with id `check`.
+
+    It is right if it gives one of `accepted`, or if `rule` has no complaint.
+    """
 
     check: str
     args: tuple[Any, ...]
@@ -30,6 +33,7 @@ class Case:
     probe: str | None = None
     rule: Callable[..., str | None] | None = None
     withheld: dict[str, Any] = field(default_factory=dict)
+    hidden: bool = False
 
     @cached_property
     def packed(self) -> bytes:
@@ -37,7 +41,7 @@ class Case:
         return pickle.dumps((self.probe, self.args, self.kwargs))
 
     def complaint(self, outcome: Outcome) -> str | None:
-        """None for a right outcome, else the rule's words or `DIFFERS`."""
+        """Return None for a right outcome, else the rule's complaint or `DIFFERS`."""
         if outcome.kind != "value":
             return DIFFERS
         try:
@@ -50,7 +54,7 @@ class Case:
             return MALFORMED
 
     def symptom(self, outcome: Outcome) -> list[Any] | None:
-        """How the outcome is wrong, in a form that two makers of one mistake share."""
+        """Return how the outcome is wrong, in a form that is equal for the same mistake."""
         complaint = self.complaint(outcome)
         if complaint is None:
             return None

@@ -77,7 +77,7 @@ def _sortable(items: list[Any]) -> bool:
 
 
 def _by_category(node: Node) -> Node:
-    """The same node with its branches in a fixed order, since their order means nothing."""
+    """Copy a node with its branches sorted, since their order means nothing."""
     categories, children = node.categories, node.children
     if not (isinstance(categories, list) and isinstance(children, list)):
         return node

@@ -15,6 +15,9 @@ class Complaint(str):
         complaint.id = id
         return complaint
 
+    def __getnewargs__(self) -> tuple[str, str]:  # type: ignore[override]
+        return self.id, str(self)
+
 
 def complaint_id(complaint: str) -> str:
     """Return the id. A plain string is known by its words, since its numbers vary by case."""

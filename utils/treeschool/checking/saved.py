@@ -1,92 +1,89 @@
-"""The closing check: the saved file, picked apart as the grader will."""
+"""`check_saved`: the public checks on the saved file, run as the grader will run them."""
 
 from __future__ import annotations
 
-import os
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 
-from treeschool.checking.catalogue import public_exercise, public_lab
-from treeschool.checking.document import Document, Unreadable, parse
-from treeschool.checking.examining import program_of, unrunnable, written_answer
-from treeschool.checking.findings import Finding, public_finding
-from treeschool.checking.live import CheckFailed, stop
-from treeschool.checking.local import run_here
-from treeschool.checking.picking import Lesson, Work, given_statements
-from treeschool.checking.rendering import show
-from treeschool.checking.statements import split
+from treeschool.checking.engine import examine
+from treeschool.checking.findings import Finding
+from treeschool.checking.lab import Lab, public_lab
+from treeschool.checking.live import stop
+from treeschool.feedback.rendering import show
+from treeschool.feedback.wording import describe
+from treeschool.notebook.code import StudentCode
+from treeschool.notebook.document import Document, Unreadable, parse
+from treeschool.notebook.open_file import CannotTell, files_beside, open_notebook, unsaved_answers
+from treeschool.notebook.roles import written_answer
 
 
 def check_saved(lab: str, path: str | Path | None = None) -> None:
     """Run the public checks on the notebook as it was last saved, with nothing from the kernel."""
-    file = Path(path) if path else _this_notebook(lab)
+    public = public_lab(lab)
+    name_it = f'Name the file yourself: check_saved("{lab}", "my_copy.ipynb").'
     try:
-        document = parse(file.read_bytes(), script=file.suffix == ".py")
+        file = Path(path) if path else open_notebook(public)
+        document = _read(file, public)
+    except CannotTell as error:
+        stop(f"Cannot tell which file is open. {error} {name_it}")
     except (OSError, Unreadable) as error:
-        advice = f'If it is saved elsewhere, say where: check_saved("{lab}", "my_copy.ipynb").'
-        raise CheckFailed(f"Cannot read {file.name}. {error} {advice}") from None
-    work = Work(document.cells, _lesson(lab, document))
-    findings: dict[str, Finding] = {}
-    for name in work.lesson.exercises:
-        findings[name] = unrunnable(work, name) or _examine(work, name, findings)
-    failing = [finding for finding in findings.values() if finding.state != "passed"]
-    closing = [f"Note: {note}." for note in work.notes] + _reminders(lab, document, work)
+        stop(f"Cannot read {file.name}. {error} {name_it if isinstance(error, OSError) else ''}")
+    code = StudentCode(document, public)
+    if not path and (unsaved := unsaved_answers(code, sys._getframe(1).f_globals)):
+        stop(
+            f"Cannot tell if {file.name} is the open notebook: it lacks the {unsaved[0]} that you "
+            f"last ran. Run that cell, save, and try again. Is it another file? {name_it}"
+        )
+    findings, files = _findings(code, {}), {}
+    if any(finding.needs_person for finding in findings):
+        if files := files_beside(file.parent, document):
+            findings = _findings(code, files)
+    failing = [finding for finding in findings if not finding.passed]
+    closing = [f"Note: {note}." for note in code.notes] + _reminders(public, document)
+    if files:
+        closing.append(f"Hand in {', '.join(files)} with the notebook, or the grader will lack it.")
     closing.append(
         "If one of these passed its own check above, save the notebook and run this cell again."
         if failing
         else "Every answer in the saved file passes the public checks."
     )
-    show(list(findings.values()), f"In the saved file `{file.name}`:", " ".join(closing))
+    feedback = [describe(finding, public.suite(finding.exercise)) for finding in findings]
+    show(feedback, f"In the saved file `{file.name}`:", " ".join(closing))
     if failing:
-        attempted = (finding for finding in failing if finding.state != "not_attempted")
-        stop(
-            next(attempted, failing[0]), f"{len(failing)} of {len(findings)} answers are not ready"
+        cause = min(failing, key=lambda finding: finding.state == "not_attempted")
+        stop(f"{len(failing)} of {len(findings)} answers are not ready", cause)
+
+
+def _read(file: Path, lab: Lab) -> Document:
+    if file.stat().st_size > lab.notebook_mb * 2**20:
+        raise Unreadable(
+            f"It is larger than the grader's limit of {lab.notebook_mb:g} MB. "
+            "Clear the cells' outputs, and save it again."
         )
+    return parse(file.read_bytes(), script=file.suffix == ".py")
 
 
-def _this_notebook(lab: str) -> Path:
-    """JupyterLab and VS Code say which file is open. After a rename, they may be out of date."""
-    told = os.environ.get("JPY_SESSION_NAME") or getattr(
-        sys.modules["__main__"], "__vsc_ipynb_file__", ""
-    )
-    candidates = [Path(Path(told).name), Path(f"{lab}.ipynb")]
-    if len(beside := list(Path().glob("*.ipynb"))) == 1:
-        candidates += beside
-    return next((file for file in candidates if file.is_file()), candidates[1])
+def _findings(code: StudentCode, files: Mapping[str, bytes]) -> list[Finding]:
+    # Imported here, so that `import treeschool` does not wait for them.
+    from treeschool.checking.saved_answers import SavedAnswers
+    from treeschool.runners.launcher import Launcher
+    from treeschool.runners.runner import Runner
+
+    launcher = Launcher(code.lab.memory_mb, course_libraries=True)
+    with Runner(launcher, files) as runner:
+        findings = examine(code.lab, SavedAnswers(code, runner), code.lab.exercises)
+    launcher.close()
+    return [findings[name] for name in code.lab.exercises]
 
 
-def _lesson(lab: str, document: Document) -> Lesson:
-    # Given cells hold earlier answers, so the toolkit has none and takes the file's own.
-    entry = public_lab(lab)
-    imports = [statement for text in entry["imports"] for statement in split(text)]
-    given = imports + given_statements(document.cells)
-    return Lesson(
-        entry["exercises"], given, frozenset(entry["digests"]), frozenset(entry["variables"])
-    )
-
-
-def _examine(work: Work, name: str, earlier: dict[str, Finding]) -> Finding:
-    exercise = public_exercise(name)
-    assert exercise is not None
-    outcomes = run_here(program_of(work, name).load(), exercise.cases, exercise.seconds)
-    finding = public_finding(exercise, outcomes, sorted(work.select_own(name).lesson_variables))
-    called = work.select(name).exercises
-    for other in earlier.values():
-        if (
-            finding.state in ("wrong", "crashed")
-            and other.name in called
-            and other.state != "passed"
-        ):
-            return Finding(name, "held_up", remark=f"It calls `{other.name}`. Start there.")
-    return finding
-
-
-def _reminders(lab: str, document: Document, work: Work) -> list[str]:
+def _reminders(lab: Lab, document: Document) -> list[str]:
     reminders = []
-    version = public_lab(lab)["version"]
-    if document.version not in (None, version):
-        reminders.append(f"This notebook is version {document.version}, and the checks {version}.")
-    answer, marked = written_answer(document.cells, work.lesson.digests)
+    if document.version not in (None, lab.version):
+        reminders.append(
+            f"This notebook is version {document.version}, and the checks {lab.version}."
+        )
+    answer, marked = written_answer(document.cells, lab.lesson_cells)
     if not marked:
         reminders.append("Begin your written answer with `**Your answer:**`, so that it is found.")
     elif not answer:

@@ -30,7 +30,7 @@ class Opaque:
 
 
 def encode(value: Any, *, exact: bool = False, depth: int = 0) -> Any:
-    """`value` in a form that JSON holds. `exact` keeps tuples and arrays, for arguments."""
+    """Convert `value` to a form that JSON holds. `exact` keeps tuples and arrays, for arguments."""
     if type(value) in _SCALARS:
         return value
     if depth > MAX_DEPTH:
@@ -64,7 +64,7 @@ def encode(value: Any, *, exact: bool = False, depth: int = 0) -> Any:
 
 
 def decode(text: str | bytes, *, exact: bool = False) -> Any:
-    """The inverse of `encode`. Whatever `text` holds, it yields plain data or a ValueError."""
+    """Undo `encode`. Whatever `text` holds, the result is plain data or a ValueError."""
 
     def rebuild(entry: dict[str, Any]) -> Any:
         if len(entry) != 1:
@@ -90,12 +90,12 @@ def decode(text: str | bytes, *, exact: bool = False) -> Any:
 
 
 def plain(value: Any) -> Any:
-    """`value` as a judge would receive it."""
+    """Return `value` as a judge would receive it."""
     return decode(json.dumps(encode(value)))
 
 
 def brief(value: Any, digits: int = 4, room: int = 600) -> str:
-    """`value` for a reader, in about `room` characters at most."""
+    """Format `value` for a reader, in about `room` characters at most."""
     try:
         text = _show(value, digits, room)
     except (TypeError, ValueError, AttributeError, LookupError, ArithmeticError, RecursionError):
@@ -104,7 +104,7 @@ def brief(value: Any, digits: int = 4, room: int = 600) -> str:
 
 
 def clipped(text: str, room: int) -> str:
-    """`text` cut to length, with nothing in it that a terminal obeys or UTF-8 refuses."""
+    """Cut `text` to length, and blank out what a terminal would obey or UTF-8 refuse."""
     kept = "".join(c if c.isprintable() or c == "\n" else " " for c in text[:room])
     return kept + (" …" if len(text) > room else "")
 

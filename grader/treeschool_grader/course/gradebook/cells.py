@@ -10,8 +10,23 @@ import json
 import sqlite3
 from typing import Any
 
+from treeschool.notebook.roles import HIDDEN
 from treeschool_grader.course.gradebook.rows import put
-from treeschool_grader.source import HIDDEN
+
+
+def grading_metadata(
+    grade_id: str, *, solution: bool = False, points: float | None = None
+) -> dict[str, Any]:
+    """Return what nbgrader keeps in a cell. One with `points` is graded."""
+    grading = {
+        "grade": points is not None,
+        "grade_id": grade_id,
+        "locked": not solution,
+        "schema_version": 3,
+        "solution": solution,
+        "task": False,
+    }
+    return grading if points is None else grading | {"points": points}
 
 
 def register_cells(

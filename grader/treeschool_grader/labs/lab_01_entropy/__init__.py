@@ -1,6 +1,6 @@
 """Lab 01: entropy, splitting, information gain and the best split."""
 
-from treeschool_grader.declare import Check, Equal, Exercise, Lab, call
+from treeschool_grader.declare import Check, Declaration, Equal, Exercise, call
 from treeschool_grader.labs.lab_01_entropy import cases, mistakes
 from treeschool_grader.labs.lab_01_entropy.cases import bits, columns, root
 from treeschool_reference import lab_01_entropy as reference
@@ -172,7 +172,7 @@ GET_BEST_SPLIT = Exercise(
     seconds=1,
 )
 
-LAB = Lab(
+LAB = Declaration(
     version=1,
     exercises=[COMPUTE_ENTROPY, SPLIT_DATASET, COMPUTE_INFORMATION_GAIN, GET_BEST_SPLIT],
 )

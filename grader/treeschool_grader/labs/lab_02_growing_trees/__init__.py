@@ -1,6 +1,6 @@
 """Lab 02: from numeric questions to a whole tree."""
 
-from treeschool_grader.declare import Lab
+from treeschool_grader.declare import Declaration
 from treeschool_grader.labs.lab_02_growing_trees import (
     predicting,
     questions,
@@ -9,7 +9,7 @@ from treeschool_grader.labs.lab_02_growing_trees import (
     trees,
 )
 
-LAB = Lab(
+LAB = Declaration(
     version=1,
     exercises=[
         questions.ONE_HOT,

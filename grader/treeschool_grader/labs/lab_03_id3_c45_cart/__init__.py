@@ -1,9 +1,9 @@
 """Lab 03: three ways to score a split, and trees with many branches."""
 
-from treeschool_grader.declare import Lab
+from treeschool_grader.declare import Declaration
 from treeschool_grader.labs.lab_03_id3_c45_cart import cart, entropies, many_way
 
-LAB = Lab(
+LAB = Declaration(
     version=1,
     exercises=[
         entropies.CLASS_ENTROPY,

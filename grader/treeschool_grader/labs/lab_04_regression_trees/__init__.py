@@ -1,9 +1,9 @@
 """Lab 04: squared error, the sorted sweep, regression trees, their scores and folds."""
 
-from treeschool_grader.declare import Lab
+from treeschool_grader.declare import Declaration
 from treeschool_grader.labs.lab_04_regression_trees import splits, trees
 
-LAB = Lab(
+LAB = Declaration(
     version=1,
     exercises=[
         splits.VARIANCE_REDUCTION,

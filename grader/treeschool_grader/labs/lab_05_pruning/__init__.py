@@ -1,9 +1,9 @@
 """Lab 05: pre-pruning, and six ways to cut a grown tree back."""
 
-from treeschool_grader.declare import Lab
+from treeschool_grader.declare import Declaration
 from treeschool_grader.labs.lab_05_pruning import by_counts, by_size, by_validation
 
-LAB = Lab(
+LAB = Declaration(
     version=1,
     exercises=[
         by_validation.BUILD_PRE_PRUNED_TREE,

@@ -1,9 +1,9 @@
 """Lab 06: bagging and random forests."""
 
-from treeschool_grader.declare import Lab
+from treeschool_grader.declare import Declaration
 from treeschool_grader.labs.lab_06_random_forests import growing, random_split, sampling, scoring
 
-LAB = Lab(
+LAB = Declaration(
     version=1,
     exercises=[
         sampling.BOOTSTRAP_SAMPLE,

@@ -1,9 +1,9 @@
 """Lab 07: AdaBoost and gradient boosting."""
 
-from treeschool_grader.declare import Lab
+from treeschool_grader.declare import Declaration
 from treeschool_grader.labs.lab_07_boosting import adaboost, gradients, weights
 
-LAB = Lab(
+LAB = Declaration(
     version=1,
     exercises=[
         adaboost.FIT_WEIGHTED_STUMP,

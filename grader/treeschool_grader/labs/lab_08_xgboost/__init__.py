@@ -1,9 +1,9 @@
 """Lab 08: from gradients and Hessians to a booster that agrees with XGBoost."""
 
-from treeschool_grader.declare import Lab
+from treeschool_grader.declare import Declaration
 from treeschool_grader.labs.lab_08_xgboost import booster, formulas, splits, trees
 
-LAB = Lab(
+LAB = Declaration(
     version=1,
     exercises=[
         formulas.GRADIENTS_AND_HESSIANS,

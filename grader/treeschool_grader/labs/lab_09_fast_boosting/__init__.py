@@ -1,9 +1,9 @@
 """Lab 09: bins, histograms, a booster made of them, and early stopping."""
 
-from treeschool_grader.declare import Lab
+from treeschool_grader.declare import Declaration
 from treeschool_grader.labs.lab_09_fast_boosting import binning, booster, splits, stopping, sums
 
-LAB = Lab(
+LAB = Declaration(
     version=1,
     exercises=[
         binning.QUANTILE_BINS,

@@ -1,4 +1,4 @@
-"""Running public cases in this very process, as `check` does."""
+"""Running public cases in this process, as `check` does in a kernel."""
 
 from __future__ import annotations
 
@@ -9,17 +9,12 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from treeschool.checking.calling import Outcome, observe
 from treeschool.checking.cases import Case
-
-
-def timed_out(seconds: float) -> Outcome:
-    cause = f"was stopped after {seconds:g} s of computing: it is too slow, or it never ends"
-    return Outcome("timeout", cause=cause)
+from treeschool.runners.outcome import MODULE_SECONDS, ImportSignal, Outcome, observe, timed_out
 
 
 def run_here(function: Callable[..., Any], cases: Sequence[Case], seconds: float) -> list[Outcome]:
-    """One outcome for each case. After a timeout, the rest of that check is not tried."""
+    """Return one outcome for each case. After a timeout, the rest of that check is not tried."""
     outcomes, hung = [], set()
     for case in cases:
         outcome = timed_out(seconds) if case.check in hung else _within(seconds, function, case)
@@ -33,6 +28,10 @@ def _within(seconds: float, function: Callable[..., Any], case: Case) -> Outcome
     done, expired = threading.Event(), threading.Event()
     deadline = time.process_time() + seconds
 
+    def restart_clock() -> None:
+        nonlocal deadline
+        deadline = time.process_time() + seconds + MODULE_SECONDS
+
     def watch() -> None:
         # Again and again, since a bare `except:` in the answer swallows an interrupt.
         while not done.wait(0.05):
@@ -45,7 +44,8 @@ def _within(seconds: float, function: Callable[..., Any], case: Case) -> Outcome
         try:
             if threading.current_thread() is threading.main_thread():
                 watcher.start()
-            report = observe(function, *pickle.loads(case.packed))
+            with ImportSignal(restart_clock):
+                report = observe(function, *pickle.loads(case.packed))
         finally:
             done.set()
             if watcher.is_alive():

@@ -1,4 +1,4 @@
-"""A finding as plain text, and as HTML that reads on a light or a dark page."""
+"""Feedback as plain text, and as HTML that reads on a light or a dark page."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from html import escape
 
-from treeschool.checking.findings import Finding
+from treeschool.feedback.wording import Feedback
 
 _LOOKS = {
     "passed": ("✓", "0, 158, 115"),
@@ -18,8 +18,8 @@ _LOOKS = {
 }
 
 
-def headline(finding: Finding) -> str:
-    passed, total = sum(finding.checks.values()), len(finding.checks)
+def headline(feedback: Feedback) -> str:
+    passed, total = sum(feedback.checks.values()), len(feedback.checks)
     count = f"{passed} of {total} checks pass"
     words = {
         "passed": "the check passes" if total == 1 else f"all {total} checks pass",
@@ -28,34 +28,37 @@ def headline(finding: Finding) -> str:
         "not_attempted": "not attempted yet",
         "held_up": "held up by an earlier exercise",
     }
-    return f"{finding.name}: {words[finding.state]}"
+    return f"{feedback.name}: {words[feedback.state]}"
 
 
-def _listed_checks(finding: Finding) -> list[tuple[str, list[str]]]:
-    """Each check's line, with the example under the one that it belongs to."""
-    if finding.state == "passed":
+def _listed_checks(feedback: Feedback) -> list[tuple[str, list[str]]]:
+    """Return each check's line, with the example under the one that it belongs to."""
+    if feedback.state == "passed":
         return []
     return [
-        (f"{'✓' if passed else '✗'} {name}", finding.example if name == finding.example_of else [])
-        for name, passed in finding.checks.items()
+        (
+            f"{'✓' if passed else '✗'} {name}",
+            feedback.example if name == feedback.example_of else [],
+        )
+        for name, passed in feedback.checks.items()
     ]
 
 
-def as_text(finding: Finding) -> str:
-    lines = [f"{_LOOKS[finding.state][0]} {headline(finding)}"]
-    for label, example in _listed_checks(finding):
+def as_text(feedback: Feedback) -> str:
+    lines = [f"{_LOOKS[feedback.state][0]} {headline(feedback)}"]
+    for label, example in _listed_checks(feedback):
         lines += [f"  {label}", *(f"      {line}".rstrip() for line in example)]
-    if finding.remark:
-        lines.append(f"  {finding.remark}")
-    if finding.hint:
-        lines.append(f"  Hint: {finding.hint}")
+    if feedback.remark:
+        lines.append(f"  {feedback.remark}")
+    if feedback.hint:
+        lines.append(f"  Hint: {feedback.hint}")
     return "\n".join(lines)
 
 
-def as_html(finding: Finding) -> str:
-    sign, colour = _LOOKS[finding.state]
-    parts = [f"<strong>{sign} {escape(headline(finding))}</strong>"]
-    for label, example in _listed_checks(finding):
+def as_html(feedback: Feedback) -> str:
+    sign, colour = _LOOKS[feedback.state]
+    parts = [f"<strong>{sign} {escape(headline(feedback))}</strong>"]
+    for label, example in _listed_checks(feedback):
         parts.append(f'<div style="margin: 2px 0 0 1em">{escape(label)}</div>')
         if example:
             code = escape("\n".join(example))
@@ -63,10 +66,10 @@ def as_html(finding: Finding) -> str:
                 '<pre style="margin: 4px 0 6px 2.2em; padding: 6px 10px; line-height: 1.35; '
                 f'background: rgba(128, 128, 128, 0.13); white-space: pre-wrap">{code}</pre>'
             )
-    if finding.remark:
-        parts.append(f'<div style="margin-top: 6px">{with_code(finding.remark)}</div>')
-    if finding.hint:
-        hint = f"<strong>Hint:</strong> {with_code(finding.hint)}"
+    if feedback.remark:
+        parts.append(f'<div style="margin-top: 6px">{with_code(feedback.remark)}</div>')
+    if feedback.hint:
+        hint = f"<strong>Hint:</strong> {with_code(feedback.hint)}"
         parts.append(f'<div style="margin-top: 6px">{hint}</div>')
     # Translucent colours and the page's own text colour suit either theme.
     style = (
@@ -77,17 +80,17 @@ def as_html(finding: Finding) -> str:
 
 
 def with_code(text: str) -> str:
-    """`text` as HTML, with what is in backticks as code."""
+    """Escape `text` as HTML, and show what is in backticks as code."""
     return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))
 
 
-def show(findings: Sequence[Finding], before: str = "", after: str = "") -> None:
-    """Display the findings in a notebook, or print them anywhere else."""
-    text = "\n".join(part for part in [before, *map(as_text, findings), after] if part)
+def show(exercises: Sequence[Feedback], before: str = "", after: str = "") -> None:
+    """Display each exercise's feedback in a notebook, or print them anywhere else."""
+    text = "\n".join(part for part in [before, *map(as_text, exercises), after] if part)
     ipython = sys.modules.get("IPython")
     if ipython is None or not hasattr(ipython.get_ipython(), "kernel"):
         print(text)
         return
     above, below = (f"<p>{with_code(words)}</p>" if words else "" for words in (before, after))
-    page = above + "".join(map(as_html, findings)) + below
+    page = above + "".join(map(as_html, exercises)) + below
     ipython.display.display({"text/plain": text, "text/html": page}, raw=True)

@@ -8,23 +8,17 @@ from dataclasses import dataclass
 from importlib.util import decode_source
 from typing import Any
 
+from treeschool.notebook.roles import WRITTEN, Cell
+
 MAX_NESTING = 100
 MAX_CONTAINERS = 2_000_000
 MAX_CODE = 1_000_000
 MAX_LINES = 20_000
-GRADED = re.compile(r"^# *GRADED FUNCTION: *(\w+)", re.MULTILINE)
-WRITTEN = re.compile(r"^[#*_> \t]*your answer[*_ ]*:(?:\*\*|__)?", re.IGNORECASE | re.MULTILINE)
+_JSON_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?')
 
 
 class Unreadable(Exception):
     """The file cannot be graded. The message says why."""
-
-
-@dataclass(frozen=True)
-class Cell:
-    kind: str
-    source: str
-    grade_id: str | None = None
 
 
 @dataclass(frozen=True)
@@ -34,9 +28,11 @@ class Document:
     cells: list[Cell]
     lab: str | None = None
     version: int | None = None
+    is_script: bool = False
 
 
 def parse(content: bytes, *, script: bool = False) -> Document:
+    """Read a file's bytes, or raise `Unreadable`. `script` says that its name ends in .py."""
     start = content[:1024].lstrip(b"\xef\xbb\xbf \t\r\n").lower()
     if not start and not content.strip(b"\xef\xbb\xbf \t\r\n"):
         raise Unreadable("The file is empty.")
@@ -53,7 +49,8 @@ def parse(content: bytes, *, script: bool = False) -> Document:
 
 def _notebook(content: bytes) -> Document:
     too_deep = Unreadable(f"The file is nested past the limit of {MAX_NESTING} levels.")
-    if content.count(b"[") + content.count(b"{") > MAX_CONTAINERS:
+    # Brackets inside strings, such as printed lists, are only text.
+    if _too_many_brackets(content) and _too_many_brackets(_JSON_STRING.sub(b"", content)):
         raise Unreadable(f"The file is past the limit of {MAX_CONTAINERS:,} nested parts.")
     try:
         notebook = json.loads(content)
@@ -72,6 +69,10 @@ def _notebook(content: bytes) -> Document:
         _at(notebook, "metadata", "treeschool", "lab", kind=str),
         _at(notebook, "metadata", "treeschool", "version", kind=int),
     )
+
+
+def _too_many_brackets(content: bytes) -> bool:
+    return content.count(b"[") + content.count(b"{") > MAX_CONTAINERS
 
 
 def _cell(cell: dict[str, Any]) -> Cell:
@@ -94,11 +95,11 @@ def _script(content: bytes) -> Document:
     if marker := WRITTEN.search(source):
         paragraph = source[marker.start() :].partition("\n\n")[0]
         cells.append(Cell("markdown", re.sub(r"(?m)^# ?", "", paragraph)))
-    return Document(cells)
+    return Document(cells, is_script=True)
 
 
 def _tidy(text: str) -> str:
-    """Plain line ends, and no character that Python or UTF-8 would refuse."""
+    """Normalise line ends, and remove characters that Python or UTF-8 would refuse."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").lstrip("\ufeff")
     return text.encode("utf-8", "replace").decode("utf-8")
 

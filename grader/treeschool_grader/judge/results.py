@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from treeschool.checking.findings import Finding
+from treeschool.feedback.wording import Feedback
 from treeschool_grader.errors import UsageError
 
 FORMAT = 1
@@ -15,7 +15,7 @@ FORMAT = 1
 
 @dataclass
 class ExerciseResult:
-    """`finding` is for the student.
+    """`feedback` is for the student. In the file it is named `finding`.
 
     hidden_example  for the instructor: the failing case, where all public ones pass
     behaviour       equal for wrong answers that do the same on every case
@@ -27,7 +27,7 @@ class ExerciseResult:
     status: Literal["passed", "failed", "not_attempted"]
     points: float
     max_points: float
-    finding: Finding
+    feedback: Feedback
     carried_forward: bool = False
     hidden_example: list[str] = field(default_factory=list)
     behaviour: str | None = None
@@ -35,8 +35,8 @@ class ExerciseResult:
     needs_person: bool = False
 
     def summary(self) -> dict[str, Any]:
-        fields = ("name", "status", "points", "max_points", "carried_forward")
-        return {name: getattr(self, name) for name in fields} | {"hint": self.finding.hint}
+        fields = ("name", "status", "points", "max_points", "carried_forward", "needs_person")
+        return {name: getattr(self, name) for name in fields} | {"hint": self.feedback.hint}
 
 
 @dataclass
@@ -45,7 +45,7 @@ class Result:
 
     notes     on the file's content. Those on how it was handed in are made afresh each run
     written   the answer in words: empty if it was left blank, None if it was not found
-    graded    digests of the `submission`, the `tests` and the `settings` that gave this result
+    graded    digests of the `submission`, any `files` beside it, the `tests` and the `settings`
     """
 
     status: Literal["graded", "unreadable"]
@@ -62,24 +62,32 @@ class Result:
             return None
         return round(sum(exercise.points for exercise in self.exercises), 4)
 
+    def had_other(self, tests: str) -> bool:
+        """Return whether it was judged by tests with another fingerprint than `tests`."""
+        return self.graded.get("tests") != tests
+
     def answers(self) -> dict[str, str | None]:
-        """What a person who marks each cell is looking at, by grade id."""
+        """Return, by grade id, the text that a person sees when they mark that cell."""
         code = {f"hidden_{exercise.name}": exercise.code for exercise in self.exercises}
         return {**code, "written": self.written}
 
     def to_json(self) -> str:
-        return json.dumps({"format": FORMAT, "points": self.points} | asdict(self), indent=1)
+        exercises = [dict(vars(exercise)) for exercise in self.exercises]
+        for exercise in exercises:
+            exercise["finding"] = vars(exercise.pop("feedback"))
+        entry = {"format": FORMAT, "points": self.points, **vars(self), "exercises": exercises}
+        return json.dumps(entry, indent=1)
 
     @classmethod
     def read(cls, path: Path) -> Result | None:
-        """The stored result, or None where there is none to use."""
+        """Read a stored result. Return None where there is none to use."""
         try:
             entry = json.loads(path.read_bytes())
             if entry.pop("format") > FORMAT:
                 raise UsageError(f"{path} was written by a newer Treeschool. Upgrade this one.")
             del entry["points"]
             exercises = [
-                ExerciseResult(**exercise | {"finding": Finding(**exercise["finding"])})
+                ExerciseResult(feedback=Feedback(**exercise.pop("finding")), **exercise)
                 for exercise in entry.pop("exercises")
             ]
             return cls(**entry, exercises=exercises)

@@ -1,0 +1,82 @@
+"""A lab's grades for export, and what the instructor should know about them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from treeschool_grader.course import Course
+from treeschool_grader.course.gradebook import Gradebook
+from treeschool_grader.course.settings import Settings
+from treeschool_grader.grading.standing import Standing, standings
+from treeschool_grader.grading.storage import stored_results
+from treeschool_grader.intake import submissions_of
+from treeschool_grader.intake.people import People
+from treeschool_grader.labs.course_lab import load_lab
+from treeschool_grader.labs.fingerprint import fingerprint
+
+MOST_NAMES = 20
+
+
+@dataclass(frozen=True)
+class LabGrades:
+    lab: str
+    standings: dict[str, Standing]
+    warnings: list[str]
+
+
+def grades_of(course: Course, lab: str, settings: Settings, book: Gradebook) -> LabGrades:
+    """Return the lab's standings, with a warning for each thing that needs a person."""
+    submissions = submissions_of(course, lab, settings)
+    rows = standings(book, lab, settings, submissions, stored_results(course, lab))
+    tests = fingerprint(load_lab(course, lab, course.secret()))
+    concerns: dict[str, list[str]] = defaultdict(list)
+    for student, standing in rows.items():
+        for concern in _concerns(standing, tests):
+            concerns[concern].append(student)
+    warnings = warnings_of(lab, concerns) if rows else [f"{lab}: nothing has been handed in."]
+    return LabGrades(lab, rows, warnings)
+
+
+def unused_extensions(settings: Settings, people: People) -> list[str]:
+    """Warn of extensions for unknown ids, since a mistyped one would be lost without a word."""
+    unknown = sorted({student for student, _ in settings.extensions} - people.names.keys())
+    concern = "an extension is for an id that is neither in submitted/ nor on a roster"
+    return warnings_of("course.toml", {concern: unknown} if unknown else {})
+
+
+def warnings_of(subject: str, concerns: Mapping[str, Sequence[str]]) -> list[str]:
+    """Return one line for each concern, with the students whom it touches."""
+    lines = []
+    for concern, students in concerns.items():
+        more = f" and {len(students) - MOST_NAMES} more" if len(students) > MOST_NAMES else ""
+        lines.append(f"{subject}: {concern}: {', '.join(students[:MOST_NAMES])}{more}.")
+    return lines
+
+
+def _concerns(standing: Standing, tests: str) -> Iterator[str]:
+    submission, result = standing.submission, standing.result
+    if standing.status == "unreadable":
+        yield "unreadable, so no grade is given"
+    if standing.status == "not graded":
+        yield "the latest work is not graded yet (run `treeschool grade`), so no grade is given"
+    if result and result.had_other(tests):
+        yield "the tests or points have changed since grading (run `treeschool grade`)"
+    if standing.grade is None:
+        return
+    if "written" in standing.marks.unmarked:
+        yield "the written answer is unmarked, and counts as 0"
+    if set(standing.marks.unmarked) - {"written"}:
+        yield "an exercise waits for a person's review, and counts as it stands"
+    if standing.marks.outdated:
+        yield "a mark given by hand is for an answer that has since been rewritten"
+    if standing.marks.over_maximum:
+        yield "a mark given by hand is more than its answer is worth"
+    if submission is None:
+        yield "the marks are for work that is no longer in submitted/"
+    elif result is None:
+        yield "the marks are not from a finished `treeschool grade`"
+    if submission and standing.lateness.unsure:
+        doubt = "late by the platform's word" if submission.said_late else "time not known"
+        yield f"lateness is unsure ({doubt}), so nothing was taken off"

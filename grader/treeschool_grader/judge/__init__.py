@@ -1,0 +1,1 @@
+"""Judging one submission, and the result that is stored for it."""

@@ -1,0 +1,140 @@
+"""Judging one submission: the engine runs its answers in the sandbox, and here they get points."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from treeschool.checking.engine import examine
+from treeschool.checking.findings import Finding
+from treeschool.checking.saved_answers import SavedAnswers
+from treeschool.checking.suite import Suite
+from treeschool.checking.values import brief, clipped
+from treeschool.feedback.wording import describe, describe_setback, explain
+from treeschool.notebook.code import Entry, StudentCode
+from treeschool.notebook.document import Document, Unreadable, parse
+from treeschool.notebook.roles import GRADED, written_answer
+from treeschool.runners.launcher import Launcher
+from treeschool.runners.runner import Runner
+from treeschool_grader.files import digest
+from treeschool_grader.judge.results import ExerciseResult, Result
+from treeschool_grader.labs.course_lab import CourseLab
+
+_LIBRARY = re.compile(
+    r"(?m)^ *(?:from |import (?:[\w. ]+, *)*)(sklearn|xgboost|lightgbm|catboost)\b"
+)
+_TEXT_KEPT = 20_000
+
+
+class Judge:
+    """Judges submissions to one lab, one at a time."""
+
+    def __init__(self, lab: CourseLab, sandbox: Launcher, time_factor: float = 1) -> None:
+        self.lab, self._sandbox, self._time_factor = lab, sandbox, time_factor
+
+    def submission(
+        self, content: bytes, *, script: bool = False, files: Mapping[str, bytes] = {}
+    ) -> Result:
+        """Judge a notebook or a script. `files` were handed in beside it."""
+        try:
+            document = parse(content, script=script)
+            code = StudentCode(document, self.lab)
+            self._require_this_lab(document, code)
+        except Unreadable as error:
+            return Result("unreadable", self.lab.total_points, notes=[str(error)])
+        findings = self.findings(code, self.lab.exercises, files)
+        exercises = [self.result(code, finding) for finding in findings]
+        notes = [*code.notes, *self._notes(code, findings)]
+        result = Result("graded", self.lab.total_points, exercises, notes)
+        self._flag_other_version(document, result)
+        if "written" in self.lab.points:
+            self._add_written_answer(document, result)
+        return result
+
+    def findings(
+        self, code: StudentCode, names: Iterable[str], files: Mapping[str, bytes] = {}
+    ) -> list[Finding]:
+        with Runner(self._sandbox, files, self._time_factor) as runner:
+            findings = examine(self.lab, SavedAnswers(code, runner), names)
+        return [findings[name] for name in names]
+
+    def result(self, code: StudentCode, finding: Finding) -> ExerciseResult:
+        """Turn a finding into points, words for the student, and details for the instructor."""
+        name, suite = finding.exercise, self.lab.suite(finding.exercise)
+        most, index = self.lab.max_points(name), finding.failed_case
+        own = [entry.statement.text for entry in _answers_code(code, name) if not entry.is_lesson]
+        result = ExerciseResult(
+            name,
+            finding.state if finding.state in ("passed", "not_attempted") else "failed",
+            most if finding.passed else min(most, round(most * finding.share, 2)),
+            most,
+            describe(finding, suite),
+            carried_forward=finding.used_stand_ins and finding.share > 0,
+            code="\n\n".join(own)[:_TEXT_KEPT],
+            needs_person=finding.needs_person,
+        )
+        if index is not None:
+            result.behaviour = _behaviour(suite, finding, suite.cases[index].hidden)
+            if suite.cases[index].hidden:
+                case, outcome = suite.cases[index], finding.outcomes[index]
+                result.hidden_example = explain(suite, case, outcome, quote=True)
+        return result
+
+    def _require_this_lab(self, document: Document, code: StudentCode) -> None:
+        marked = {name for cell in document.cells for name in GRADED.findall(cell.source)}
+        names = list(self.lab.exercises)
+        if not marked.isdisjoint(names):
+            return
+        # A later lab defines this one's functions too, in its given cells.
+        if document.lab not in (None, self.lab.name):
+            raise Unreadable(f"The notebook is {clipped(str(document.lab), 60)}, another lab.")
+        if marked:
+            theirs = clipped(", ".join(sorted(marked)), 120)
+            raise Unreadable(f"The notebook is another lab's: its exercises are {theirs}.")
+        if not any(map(code.answer, names)):
+            raise Unreadable(f"The file defines none of this lab's functions, such as {names[0]}.")
+
+    def _notes(self, code: StudentCode, findings: list[Finding]) -> Iterator[str]:
+        for finding in findings:
+            name = finding.exercise
+            text = "\n".join(entry.statement.text for entry in _answers_code(code, name))
+            if (used := set(_LIBRARY.findall(text))) and self.lab.declared[name].from_scratch:
+                yield f"{name} uses {' and '.join(sorted(used))}, in a from-scratch exercise"
+            if finding.setback and finding.needs_person:
+                why = describe_setback(finding.setback)
+                yield f"{name} could not be run, so it waits for a person. {why}"
+        if absent := [each.exercise for each in findings if each.outcomes[0].kind == "absent"]:
+            yield f"The file has no definition of {', '.join(absent)}"
+
+    def _flag_other_version(self, document: Document, result: Result) -> None:
+        version = self.lab.tests_version
+        if document.version not in (None, version):
+            result.notes.append(
+                f"The notebook is version {document.version} of the lab, and the tests are for "
+                f"version {version}: review any points that it lost"
+            )
+        if {document.version, self.lab.version} - {None, version}:
+            for exercise in result.exercises:
+                exercise.needs_person = exercise.status != "passed"
+
+    def _add_written_answer(self, document: Document, result: Result) -> None:
+        text, result.written_marker = written_answer(document.cells, self.lab.lesson_cells)
+        result.written = text and text[:_TEXT_KEPT]
+        if result.written != text:
+            result.notes.append(f"The written answer is shown up to {_TEXT_KEPT:,} characters")
+        if not result.written_marker:
+            result.notes.append('The written answer\'s marker, "Your answer:", was not found')
+
+
+def _answers_code(code: StudentCode, name: str) -> list[Entry]:
+    """Return an answer and what it may depend on, without other exercises or earlier attempts."""
+    _, entries = code.related(name, without=code.lab.exercises.keys() - {name})
+    superseded = set(code.attempts(name)) - {code.answer(name)}
+    return [entry for entry in entries if entry not in superseded]
+
+
+def _behaviour(suite: Suite, finding: Finding, hidden: bool) -> str:
+    """Digest how an answer fails the public cases, or with `hidden` the hidden ones."""
+    pairs = zip(suite.cases, finding.outcomes, strict=True)
+    symptoms = [case.symptom(outcome) for case, outcome in pairs if case.hidden == hidden]
+    return digest(" ".join(brief(symptom, digits=6) for symptom in symptoms))

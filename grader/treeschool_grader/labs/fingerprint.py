@@ -1,0 +1,45 @@
+"""Digests that tell whether two runs, or two machines, would judge alike."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from pathlib import Path
+
+import numpy
+
+import treeschool
+import treeschool_grader
+import treeschool_reference
+from treeschool_grader.files import digest, package_files
+from treeschool_grader.labs.course_lab import CourseLab
+
+_ONE_LABS = re.compile(r"treeschool/public/(\w+)/|treeschool_grader/labs/lab_(\w+)")
+
+
+@cache
+def code_fingerprint(lab: str) -> str:
+    """Digest every installed file of Treeschool, but for the tests of unrelated labs.
+
+    A lab is related if this lab's tests name it, as they do to import from it. NumPy counts too,
+    since a new version may draw other random numbers.
+    """
+    owned: dict[str | None, dict[str, bytes]] = {}
+    for package in (treeschool, treeschool_reference, treeschool_grader):
+        for name, content in package_files(Path(package.__path__[0])).items():
+            owner = (found := _ONE_LABS.match(name)) and (found[1] or found[2])
+            # A checkout on Windows has other line ends.
+            owned.setdefault(owner, {})[name] = content.replace(b"\r\n", b"\n")
+    files, related = dict[str, bytes](), [None, lab]
+    for owner in related:
+        files |= (own := owned.pop(owner, {}))
+        code = b"".join(content for name, content in own.items() if "_grader/" in name)
+        related += [name.decode() for name in re.findall(rb"\blab_(\w+)", code)]
+    numpy_version = numpy.__version__.split(".")[:2]
+    return digest(repr([numpy_version, [(name, digest(files[name])) for name in sorted(files)]]))
+
+
+def fingerprint(lab: CourseLab) -> str:
+    """Digest the installed code and what the course adds: its cells' code, points and secret."""
+    code = [cell.source for cell in lab.cells if cell.kind == "code"]
+    return digest(repr([code_fingerprint(lab.name), lab.version, code, lab.points, lab.secret]))

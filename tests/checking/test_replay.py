@@ -1,0 +1,150 @@
+"""Which function the tries of a saved answer arrive at, however the notebook is written."""
+
+import pytest
+
+from support import FIRST, code_of, judged, sandbox
+from treeschool.checking.cases import Case
+from treeschool.checking.compare import Equal
+from treeschool.checking.engine import judge
+from treeschool.checking.saved_answers import SavedAnswers
+from treeschool.checking.suite import NamedCheck, Suite
+from treeschool.notebook.replay import could_differ
+from treeschool.notebook.roles import Cell, written_answer
+from treeschool.runners.runner import Runner
+
+NAME = "compute_entropy"
+ANSWER = f"def {NAME}(y):\n    return "
+CHECK = f"check({NAME})"
+SEVEN = Suite(NAME, ["y"], 1, {"7": NamedCheck("7")}, [Case("7", (0,), {}, Equal(), [7])], {})
+
+
+def gives_seven(cells):
+    with Runner(sandbox()) as runner:
+        runs = SavedAnswers(code_of(FIRST, *cells), runner).runs(SEVEN, ())
+        return any(judge(SEVEN, run).passed for run in runs)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [ANSWER + "0", ANSWER + "7"],
+        ["compute_entropy = lambda y: 7"],
+        ["def mine(y):\n    return 7", "compute_entropy = mine"],
+        [ANSWER + "K", "K = 1", "K = K + 6"],
+        ["K = 3\nK += 4", ANSWER + "K"],
+        ["K = -9993\n" + "K += 1\n" * 10_000, ANSWER + "K"],
+        ["é = 'é'; K = 7; A = 1 / 0", ANSWER + "K"],
+        ["K = 7", ANSWER + "K", "check(compute_entropy)", "K = 10"],
+        [ANSWER + "K", "check(compute_entropy)", "K = 7"],
+        ["def set_up():\n    global K\n    K = 7", "set_up()", ANSWER + "K"],
+        [
+            "T = {}\ndef keep(f):\n    T[0] = f",
+            "@keep\ndef seven():\n    return 7",
+            ANSWER + "T[0]()",
+        ],
+        ["T = {'a': {}}\nT['a']['b'] = 7", ANSWER + "T['a']['b']"],
+        [
+            "from functools import singledispatch\n@singledispatch\ndef f(x):\n    return 0",
+            "@f.register\ndef _(x: int):\n    return 7",
+            ANSWER + "f(y)",
+        ],
+        [
+            "from dataclasses import dataclass\nfrom typing import ClassVar",
+            "@dataclass\nclass N:\n    base: ClassVar[int] = 7\n    y: np.ndarray",
+            ANSWER + "N(y).base",
+        ],
+        [
+            "SEEN = []\ndef compute_entropy(y):\n    SEEN.append(y)\n    return 6 + len(SEEN)",
+            "compute_entropy(1)\nprint(SEEN)",
+        ],
+        ["A, K = 1, 7", ANSWER + "K"],
+        ["T = {}\nfor n in range(8):\n    T[n] = n", ANSWER + "T[7]"],
+        ["T = []\nT.append(7)", ANSWER + "T[0]"],
+        ["K = 7", ANSWER + "K", "for K in range(3):\n    print(K)"],
+        ["from math import *", ANSWER + "floor(7.5)"],
+        ["import math, nowhere", ANSWER + "math.floor(7.5)"],
+        [
+            "try:\n    import nowhere as m\nexcept ImportError:\n    import math as m",
+            ANSWER + "m.floor(7.5)",
+        ],
+        ["class Seven:\n    n = 7", ANSWER + "Seven.n"],
+        ["import functools", "@functools.cache\n" + ANSWER + "7"],
+        ["%%time\n" + ANSWER + "7"],
+        ["!pip install numpy\n" + ANSWER + "7\n%timeit compute_entropy(1)"],
+        [ANSWER + "7\nthis line is prose"],
+        [ANSWER + "7\nprint(compute_entropy(1 / 0))\nwhile True: pass"],
+        ["def compute_entropy(y: Unknown) -> AlsoUnknown:\n    return 7"],
+        [ANSWER + "int(np.sqrt(49))", "np.sqrt = None"],
+        ["def helper():\n    return 7\ndef broken(:\n    pass", ANSWER + "helper()"],
+        ["底 = 7", ANSWER + "底"],
+        ["K = 1", ANSWER + "K", CHECK, "K = 7", f"for f in [{NAME}]:\n    check(f)", "K = 2"],
+        ["K = 7\n1 / 0\nK = 1", ANSWER + "K", CHECK],
+        ["K = 7", "import nowhere\nK = 1", ANSWER + "K", CHECK],
+        ["K = 7", "K = 1\nthis cell does not parse", ANSWER + "K", CHECK],
+        ["K = 7", "name = input()\nK = 1", ANSWER + "K", CHECK],
+        ["import nowhere\nT = []\nT.append(7)", ANSWER + "T[0]", CHECK],
+        ["T = []", "import os; os._exit(1)", "T.append(7)", ANSWER + "T[0]", CHECK],
+        ["T = []", "while True: pass", "T.append(7)", ANSWER + "T[0]", CHECK],
+        ["T = []", "%matplotlib inline\n!ls\n%timeit 1\nT.append(7)", ANSWER + "T[0]", CHECK],
+        ["exec('K = 7')", ANSWER + "K", CHECK],
+        ["3 + 4", "K = _", ANSWER + "K", CHECK],
+        ["import asyncio\nK = await asyncio.sleep(0.001, 7)", ANSWER + "K", CHECK],
+        ["%%writefile mine.py\nK = 7", "%run mine.py", ANSWER + "K", CHECK],
+        ["K = %time 3 + 4", ANSWER + "K", CHECK],
+        ["import numpy\nnumpy.sqrt = lambda _: 7", ANSWER + "np.sqrt(1)", CHECK],
+        ["def abs(x):\n    return 7", ANSWER + "abs(1)", CHECK, "del abs"],
+        [ANSWER + "abs(-7)", CHECK, "def abs(x):\n    return 1"],
+        ["T = [7]", ANSWER + "T[0]", CHECK, f"{NAME} = {NAME}(1)", "T.clear()"],
+        [f"def {NAME}(y, k=[]):\n    k.append(1)\n    return len(k) + 6", f"{NAME}(1)", CHECK],
+    ],
+)
+def test_the_answer_gets_what_it_needs_and_nothing_else(cells):
+    assert gives_seven(cells)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [ANSWER + "7", CHECK, ANSWER + "0"],
+        ["K = 7", ANSWER + "K", CHECK, ANSWER + "K + 1", CHECK],
+        [f"from elsewhere import {NAME}"],
+    ],
+)
+def test_only_the_last_definition_counts(cells):
+    assert not gives_seven(cells)
+
+
+def test_ordinary_scratch_work_calls_for_no_replay():
+    scratch = [f"print({NAME}(y_train))", "%timeit np.mean(y_train)", "n = Node()\nn.value = 1"]
+    assert not could_differ(code_of(FIRST, ANSWER + "np.sum(y)", CHECK, *scratch), NAME)
+
+
+@pytest.mark.parametrize("above", ["\n", "%%time\n"])
+def test_a_syntax_error_is_reported_with_its_place(above):
+    feedback = judged(FIRST, NAME, above + ANSWER + "1 +* 2").feedback
+    assert "line 3" in feedback.remark and "return 1 +* 2" in feedback.remark
+    assert (feedback.cell, feedback.line) == (1, 3)
+
+
+def test_an_error_is_reported_with_its_place():
+    feedback = judged(
+        FIRST, "split_dataset", "\n\ndef split_dataset(*_):\n    return 1 / 0"
+    ).feedback
+    assert (feedback.cell, feedback.line, feedback.check_id) == (
+        2,
+        4,
+        "A node that holds every row",
+    )
+
+
+@pytest.mark.parametrize(
+    ("cells", "found"),
+    [
+        ([Cell("markdown", "**Your answer:** B.")], ("B.", True)),
+        ([Cell("markdown", "your answer: B."), Cell("markdown", "More.")], ("B.\n\nMore.", True)),
+        ([Cell("markdown", "B.", "written")], ("B.", False)),
+        ([Cell("markdown", "B.")], (None, False)),
+    ],
+)
+def test_the_written_answer_is_found_by_its_marker(cells, found):
+    assert written_answer(cells, ()) == found

@@ -1,0 +1,120 @@
+"""The one engine. `check`, `needs`, `check_saved`, the hidden cells and the grader all call it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from typing import Protocol
+
+from treeschool.checking.findings import Finding, Run
+from treeschool.checking.lab import Lab
+from treeschool.checking.suite import TOO_SLOW, Suite
+from treeschool.runners.program import Program
+
+
+class Answers(Protocol):
+    """A student's answers, and the means to run them: in the kernel, or from a saved file."""
+
+    def runs(self, suite: Suite, stand_ins: tuple[Program, ...]) -> Iterator[Run]:
+        """Yield tries of one answer. The next is asked for only if the last did not pass."""
+
+    def calls(self, exercise: str) -> Collection[str]:
+        """Return the global names that an answer uses, itself or through other functions."""
+
+    def variables(self, exercise: str) -> Collection[str]:
+        """Return the global variables that the answer and its own helpers read."""
+
+
+def examine(lab: Lab, answers: Answers, exercises: Iterable[str]) -> dict[str, Finding]:
+    """Judge these exercises. The result also has any earlier ones that had to be judged."""
+    findings: dict[str, Finding] = {}
+    order = list(lab.exercises)
+
+    def earlier_called(name: str) -> list[str]:
+        called = answers.calls(name)
+        return [other for other in order[: order.index(name)] if other in called]
+
+    def finding_of(name: str) -> Finding:
+        if name not in findings:
+            findings[name] = judge_exercise(name)
+        return findings[name]
+
+    def judge_exercise(name: str) -> Finding:
+        suite = lab.suite(name)
+        hung = [other for other, found in findings.items() if _timed_out(found)]
+        # Its own run would hang as well, so wait for that only if it could earn more.
+        skip_own = hung and lab.stand_ins([e for e in earlier_called(name) if e in hung])
+        own = None if skip_own else _best_try(lab, answers, suite)
+        if own and own.state in ("passed", "not_attempted"):
+            return own
+        failing = [other for other in earlier_called(name) if not finding_of(other).passed]
+        if not (stand_ins := lab.stand_ins(failing)):
+            assert own
+            return replace(own, state="held_up", held_up_by=failing) if failing else own
+        helped = _best_try(lab, answers, suite, stand_ins)
+        helped = replace(helped, held_up_by=failing, used_stand_ins=True, setback=None)
+        if helped.state in ("passed", "not_attempted"):
+            return helped
+        own = own or _best_try(lab, answers, suite)
+        # On equal points, the try with the model answers shows this answer's own mistake.
+        return own if own.share > helped.share else replace(helped, setback=own.setback)
+
+    for name in exercises:
+        finding_of(name)
+    return findings
+
+
+def _best_try(
+    lab: Lab, answers: Answers, suite: Suite, stand_ins: tuple[Program, ...] = ()
+) -> Finding:
+    """Return the first try that passes, or else the one that earns most."""
+    tries = []
+    for run in answers.runs(suite, stand_ins):
+        if (finding := judge(suite, run)).passed:
+            return finding
+        if not run.is_provisional:
+            tries.append(replace(finding, setback=run.setback))
+    # Among equals the first replay is shown, since that is what the student saw.
+    best = max(tries[1:] + tries[:1], key=_merit)
+    best.setback = next((each.setback for each in tries if each.setback), None)
+    if best.state != "not_attempted":
+        best.lesson_variables = sorted(lab.variables.intersection(answers.variables(suite.name)))
+    return best
+
+
+def judge(suite: Suite, run: Run) -> Finding:
+    """Compare one try's outcomes with what each case expects."""
+    outcomes = run.outcomes
+    finding = Finding(suite.name, "passed", outcomes)
+    if outcomes[0].kind in ("absent", "broken"):
+        return replace(
+            finding, state="crashed" if outcomes[0].kind == "broken" else "not_attempted"
+        )
+    verdicts: dict[str, bool] = {}
+    for index, (case, outcome) in enumerate(zip(suite.cases, outcomes, strict=True)):
+        verdicts[case.check] = verdicts.get(case.check, True) and case.complaint(outcome) is None
+        if finding.passed and not verdicts[case.check]:
+            finding.state = "wrong" if outcome.kind == "value" else "crashed"
+            finding.failed_case = index
+    finding.checks = {id: verdicts[id] for id in suite.checks if id in verdicts}
+    finding.share = suite.share(finding.checks)
+    if finding.failed_case is None:
+        return finding
+    is_stub = all(each.kind == "stub" and each.cause == suite.name for each in outcomes)
+    if is_stub or (run.is_blank and finding.share == 0):
+        return Finding(suite.name, "not_attempted", outcomes)
+    if not suite.cases[finding.failed_case].hidden:
+        finding.mistake = suite.diagnose(outcomes)
+    elif outcomes[finding.failed_case].kind == "timeout" and TOO_SLOW in suite.mistakes:
+        finding.mistake = TOO_SLOW
+    return finding
+
+
+def _merit(finding: Finding) -> tuple[float, ...]:
+    """Rank a try by its points, and then by how much it tells the student."""
+    told = (finding.mistake is not None, finding.state == "wrong", finding.state == "crashed")
+    return (finding.share, *told)
+
+
+def _timed_out(finding: Finding) -> bool:
+    return not finding.passed and any(outcome.kind == "timeout" for outcome in finding.outcomes)

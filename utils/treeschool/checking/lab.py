@@ -1,0 +1,116 @@
+"""A lab: its lesson's cells, and each exercise's suite of cases."""
+
+from __future__ import annotations
+
+import json
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+from treeschool.checking.suite import Suite
+from treeschool.notebook.code import Entry
+from treeschool.notebook.parsing import split
+from treeschool.notebook.roles import GIVEN, GRADED, HIDDEN, WRITTEN, Cell, squeezed
+from treeschool.notebook.statements import Statement
+from treeschool.runners.program import Program
+
+PUBLIC = Path(__file__).parents[1] / "public"
+LAB_FILE = "the-lab.json"
+
+
+@dataclass(frozen=True)
+class Lab:
+    """As students have it: `cells` hold stubs, and the suites only public cases.
+
+    The grader's `CourseLab` adds the model answers, the points and the hidden cases.
+    """
+
+    name: str
+    version: int | None
+    cells: tuple[Cell, ...]
+    notebook_mb: float = 50
+    memory_mb: int = 1024
+
+    @cached_property
+    def exercises(self) -> dict[str, str]:
+        """Each exercise's cell by name, in the lesson's order."""
+        sources = [cell.source for cell in self.cells if cell.kind == "code"]
+        return {found[1]: source for source in sources if (found := GRADED.search(source))}
+
+    def suite(self, exercise: str) -> Suite:
+        return _public_suite(self.name, exercise)
+
+    def stand_ins(self, exercises: Collection[str]) -> tuple[Program, ...]:
+        """Return the model answers of these exercises. Students have none."""
+        return ()
+
+    @cached_property
+    def _lesson(self) -> list[Cell]:
+        return [c for c in self.cells if not (GRADED.search(c.source) or WRITTEN.match(c.source))]
+
+    @cached_property
+    def _statements(self) -> list[tuple[Statement, str]]:
+        sources = [cell.source for cell in self._lesson if cell.kind == "code"]
+        return [(statement, source) for source in sources for statement in split(source)[0]]
+
+    @cached_property
+    def lesson_cells(self) -> frozenset[str]:
+        """The squeezed text of every cell that is not the student's to write."""
+        return frozenset(squeezed(cell.source) for cell in self._lesson)
+
+    @cached_property
+    def lesson_statements(self) -> frozenset[str]:
+        return frozenset(statement.key for statement, _ in self._statements)
+
+    @cached_property
+    def given(self) -> frozenset[str]:
+        """The names that the given cells define."""
+        given = [each for each, cell in self._statements if cell.startswith(GIVEN)]
+        return frozenset(name for each in given if each.kind != "import" for name in each.binds)
+
+    @cached_property
+    def supplied(self) -> dict[str, list[Entry]]:
+        """By name, what any answer may use: given code, and the lesson's imports and functions."""
+        supplied = defaultdict(list)
+        for index, (statement, cell) in enumerate(self._statements, start=-len(self._statements)):
+            if (cell.startswith(GIVEN) or statement.is_stateless) and HIDDEN not in cell:
+                entry = Entry(statement, index=index)
+                for name in statement.binds:
+                    supplied[name].append(entry)
+        return dict(supplied)
+
+    @cached_property
+    def makers(self) -> dict[str, Statement]:
+        """Each name that the lesson binds, with the first statement that binds it."""
+        own = [each for each, cell in reversed(self._statements) if HIDDEN not in cell]
+        return {name: statement for statement in own for name in statement.binds}
+
+    @cached_property
+    def variables(self) -> frozenset[str]:
+        """The names of the lesson's data, such as `X_train`."""
+        return frozenset(self.makers.keys() - self.supplied.keys())
+
+
+@cache
+def public_lab(name: str) -> Lab:
+    """Load a lab from the toolkit."""
+    path = PUBLIC / name / LAB_FILE
+    if not path.is_file():
+        known = ", ".join(sorted(folder.name for folder in PUBLIC.iterdir()))
+        raise LookupError(f"This toolkit has no checks for lab {name!r}. It has: {known}.")
+    entry = json.loads(path.read_bytes())
+    return Lab(name, **entry | {"cells": tuple(Cell(**cell) for cell in entry["cells"])})
+
+
+@cache
+def lab_of(exercise: str) -> Lab | None:
+    """Return the toolkit's lab that has an exercise of this name."""
+    path = next(PUBLIC.glob(f"*/{exercise}.json"), None) if exercise.isidentifier() else None
+    return public_lab(path.parent.name) if path else None
+
+
+@cache
+def _public_suite(lab: str, exercise: str) -> Suite:
+    return Suite.from_json((PUBLIC / lab / f"{exercise}.json").read_text(encoding="utf-8"))

@@ -1,0 +1,84 @@
+"""The answers in a saved notebook, tried in processes of their own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from treeschool.checking.findings import Run, Setback
+from treeschool.checking.suite import Suite
+from treeschool.notebook.code import StudentCode
+from treeschool.notebook.replay import NEEDED_SECONDS, Replay, could_differ, quick_try
+from treeschool.runners.outcome import Outcome
+from treeschool.runners.program import Program
+from treeschool.runners.runner import OUT_OF_TIME, Runner
+
+# Signs that the quick try lacked something that the rest of the notebook may supply.
+_MISSING = {"NameError", "AttributeError", "RecursionError"}
+
+
+class SavedAnswers:
+    def __init__(self, code: StudentCode, runner: Runner) -> None:
+        self._code, self._runner = code, runner
+        self._failed: set[str] = set()
+
+    def calls(self, exercise: str) -> set[str]:
+        return self._code.related(exercise)[0]
+
+    def variables(self, exercise: str) -> set[str]:
+        names, entries = self._code.own_definitions(exercise)
+        functions = [each.statement for each in entries if each.statement.kind != "assign"]
+        return names.difference(*(statement.binds for statement in functions))
+
+    def runs(self, suite: Suite, stand_ins: tuple[Program, ...]) -> Iterator[Run]:
+        """Yield the quick try, and then the replays, if they could give another result."""
+        name, answer = suite.name, self._code.answer(suite.name)
+        is_blank = answer is not None and answer.statement.is_blank
+        if answer is None:
+            run = Run([Outcome("absent")])
+        elif error := answer.statement.error:
+            run = Run(
+                [Outcome("broken", detail=error, cell=answer.cell, line=answer.statement.line)]
+            )
+        else:
+            steps = quick_try(self._code, name, without=[each.name for each in stand_ins])
+            # Starting a process is most of the cost, so answers that are likely to pass share one.
+            share = not (
+                stand_ins or is_blank or (self._failed and self._failed & self.calls(name))
+            )
+            run = self._runner.run(Program(name, steps, stand_ins), suite, share=share)
+            if run.is_provisional:
+                yield run
+                run = self._runner.run(Program(name, steps, stand_ins), suite)
+        yield replace(run, is_blank=is_blank)
+        self._failed.add(name)
+        lacked = any(each.kind == "obstacle" or each.cause in _MISSING for each in run.outcomes)
+        if lacked or run.failed_steps or self._runner.files or could_differ(self._code, name):
+            yield from (
+                replace(each, is_blank=is_blank) for each in self._replays(suite, stand_ins)
+            )
+
+    def _replays(self, suite: Suite, stand_ins: tuple[Program, ...]) -> Iterator[Run]:
+        done: dict[tuple[tuple[str, int, int], ...], bool] = {}
+        for steps in Replay(self._code, suite.name).programs():
+            texts = tuple((step.text, step.cell, step.line) for step in steps)
+            # The same steps again can differ only by going on past an error.
+            if not done.get(texts):
+                run = self._runner.run(Program(suite.name, steps, stand_ins), suite)
+                run.setback = None if done else _setback(run, suite)
+                done[texts] = not run.failed_steps or steps[-1].group is None
+                yield run
+
+
+def _setback(run: Run, suite: Suite) -> Setback | None:
+    """Return the failure that best explains a replay: above all, one that is not the student's."""
+    setbacks = [
+        Setback(why, step, why.kind not in ("error", "stub") or why.cause == "EOFError")
+        for step, why in run.failed_steps.items()
+        if step.seconds == NEEDED_SECONDS or why is OUT_OF_TIME
+    ]
+    for case, outcome in zip(suite.cases, run.outcomes, strict=True):
+        if outcome.kind == "obstacle":
+            # The message of an error on a hidden case could give that case away.
+            setbacks.append(Setback(Outcome("obstacle") if case.hidden else outcome, None, True))
+    return max(setbacks, key=lambda setback: setback.needs_person, default=None)

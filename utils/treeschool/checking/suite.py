@@ -1,0 +1,92 @@
+"""One exercise's checks, cases and known mistakes."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from treeschool.checking.cases import Case
+from treeschool.checking.compare import Equal
+from treeschool.checking.values import decode
+from treeschool.runners.outcome import Outcome, named
+
+GENERAL_WEIGHT, EDGE_WEIGHT = 3, 1
+TOO_SLOW = "too slow"
+
+
+@dataclass(frozen=True)
+class NamedCheck:
+    title: str
+    edge: bool = False
+    advice: str | None = None
+
+
+@dataclass(frozen=True)
+class KnownMistake:
+    """`symptoms` has a list for each way to write it: how that fails each public case, or None."""
+
+    title: str
+    hint: str
+    symptoms: Sequence[Any] = ()
+
+
+@dataclass(frozen=True)
+class Suite:
+    """`checks` and `mistakes` are by id. Public cases come first; only the grader has others."""
+
+    name: str
+    parameters: Sequence[str]
+    seconds: float
+    checks: Mapping[str, NamedCheck]
+    cases: Sequence[Case]
+    mistakes: Mapping[str, KnownMistake]
+
+    @classmethod
+    def from_json(cls, text: str) -> Suite:
+        """Read the public checks that `treeschool build` wrote."""
+        entry = decode(text, exact=True)
+        equal = Equal(**entry.pop("equal"))
+        checks = {check.pop("id"): NamedCheck(**check) for check in entry.pop("checks")}
+        mistakes = {known.pop("id"): KnownMistake(**known) for known in entry.pop("mistakes")}
+        cases = [
+            Case(**case | {"equal": equal, "rule": case["rule"] and named(case["rule"])})
+            for case in entry.pop("cases")
+        ]
+        return cls(**entry, checks=checks, cases=cases, mistakes=mistakes)
+
+    @property
+    def general(self) -> set[str]:
+        return {id for id, check in self.checks.items() if not check.edge}
+
+    def share(self, verdicts: Mapping[str, bool]) -> float:
+        """Return the part of the points that is earned. Corner cases alone earn nothing."""
+        weights = {id: EDGE_WEIGHT if self.checks[id].edge else GENERAL_WEIGHT for id in verdicts}
+        earned = sum(weight for id, weight in weights.items() if verdicts[id])
+        return earned / sum(weights.values()) if any(map(verdicts.get, self.general)) else 0.0
+
+    def diagnose(self, outcomes: Sequence[Outcome]) -> str | None:
+        """Return the id of the known mistake behind the outcomes of the public cases, if any.
+
+        Several mistakes at once are recognised when together they explain every failure.
+        """
+        public = [pair for pair in zip(self.cases, outcomes, strict=True) if not pair[0].hidden]
+        seen = [case.symptom(outcome) for case, outcome in public]
+        wrong = {index for index, symptom in enumerate(seen) if symptom is not None}
+        if TOO_SLOW in self.mistakes and {outcomes[index].kind for index in wrong} == {"timeout"}:
+            return TOO_SLOW
+        shown = []
+        for id, mistake in self.mistakes.items():
+            for symptoms in mistake.symptoms:
+                where = {index for index, symptom in enumerate(symptoms) if symptom}
+                if where <= wrong and all(self._alike(seen[i], symptoms[i], i) for i in where):
+                    shown.append((id, where))
+        if not wrong or wrong != set().union(*(where for _, where in shown)):
+            return None
+        return max(shown, key=lambda pair: (min(wrong) in pair[1], len(pair[1])))[0]
+
+    def _alike(self, seen: Any, known: Any, index: int) -> bool:
+        try:
+            return self.cases[index].equal(seen, known)
+        except (ArithmeticError, RecursionError):
+            return False

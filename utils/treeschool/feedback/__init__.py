@@ -1,0 +1,1 @@
+"""Turning a finding into words, and words into text or HTML."""

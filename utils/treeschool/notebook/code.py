@@ -1,0 +1,147 @@
+"""A student's code: its statements in order, and which of them bear on each answer."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from treeschool.checking.values import clipped
+from treeschool.notebook.document import Document
+from treeschool.notebook.parsing import rejoined, split
+from treeschool.notebook.statements import Statement
+
+if TYPE_CHECKING:
+    from treeschool.checking.lab import Lab
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """A statement at its place in a notebook. One that the lab supplies is in cell 0.
+
+    group      equal for statements that an error ends together: a cell, or in a script just one
+    is_lesson  its cell is the lab's, untouched
+    parses     its cell has no syntax error, so a kernel would run it
+    is_shown   it is an expression at the end of its cell
+    """
+
+    statement: Statement
+    cell: int = 0
+    group: int = -1
+    index: int = -1
+    is_lesson: bool = True
+    parses: bool = True
+    is_shown: bool = False
+
+
+def closure(
+    names: Iterable[str], entries_of: Callable[[str], Iterable[Entry]]
+) -> tuple[set[str], list[Entry]]:
+    """Follow names to their statements, and on to the names that those read. Return both."""
+    waiting = sorted(names)
+    seen, entries = set(waiting), dict[Entry, None]()
+    for name in waiting:
+        for entry in entries_of(name):
+            entries[entry] = None
+            waiting += sorted(entry.statement.reads - seen)
+            seen |= entry.statement.reads
+    return seen, sorted(entries, key=lambda entry: entry.index)
+
+
+class StudentCode:
+    """`notes` says where an answer was found, if that was not plain."""
+
+    def __init__(self, document: Document, lab: Lab) -> None:
+        self.lab = lab
+        self.notes: list[str] = []
+        self.entries: list[Entry] = []
+        self._binders: dict[str, list[Entry]] = defaultdict(list)
+        for cell, source in rejoined(self._sources(document)).items():
+            statements, parses = split(source)
+            for group in [[each] for each in statements] if document.is_script else [statements]:
+                self._add(group, cell, parses or document.is_script)
+        for name in lab.exercises:
+            self._note_rivals(name)
+
+    def _sources(self, document: Document) -> dict[int, str]:
+        """Return the code cells by number, with any answer's cell that was turned into text."""
+        cells = dict(enumerate(document.cells, start=1))
+        sources = {number: cell.source for number, cell in cells.items() if cell.kind == "code"}
+        code = "\n".join(sources.values())
+        for name in self.lab.exercises:
+            if f"def {name}(" not in code and not re.search(rf"\b{name} *= *lambda", code):
+                found = [n for n, c in cells.items() if f"\ndef {name}(" in f"\n{c.source}"]
+                for number in found[-1:]:
+                    sources[number] = cells[number].source[:100_000]
+                    kind = clipped(cells[number].kind, 20)
+                    self.notes.append(f"{name} was in a {kind} cell; it was graded as code")
+        return dict(sorted(sources.items()))
+
+    def _add(self, statements: Sequence[Statement], cell: int, parses: bool) -> None:
+        group = len(self.entries)
+        is_lesson = all(each.key in self.lab.lesson_statements for each in statements)
+        for statement in statements:
+            is_shown = statement is statements[-1] and isinstance(statement.node, ast.Expr)
+            entry = Entry(statement, cell, group, len(self.entries), is_lesson, parses, is_shown)
+            self.entries.append(entry)
+            for name in () if is_lesson else statement.binds:
+                self._binders[name].append(entry)
+
+    def _note_rivals(self, name: str) -> None:
+        rivals = self.attempts(name)
+        if len({entry.statement.key for entry in rivals}) > 1:
+            times = "twice" if len(rivals) == 2 else f"{len(rivals)} times"
+            which = "the last one" if self.answer(name) is rivals[-1] else "the last one that runs"
+            self.notes.append(f"{name} is defined {times}, differently; {which} counts")
+
+    def _own(self, name: str, *kinds: str) -> list[Entry]:
+        return [entry for entry in self._binders.get(name, ()) if entry.statement.kind in kinds]
+
+    def attempts(self, name: str) -> list[Entry]:
+        """Return every definition of an exercise, in order."""
+        return self._own(name, "def", "broken")
+
+    def answer(self, name: str) -> Entry | None:
+        """Return an exercise's last definition. One with a syntax error outranks only a blank."""
+        sound, broken = self._own(name, "def"), self._own(name, "broken")
+        if broken and (not sound or sound[-1].statement.is_blank):
+            return broken[-1]
+        return next(reversed(sound or self._own(name, "assign", "import", "other")), None)
+
+    def definitions(self, name: str, without: Collection[str] = ()) -> tuple[set[str], list[Entry]]:
+        """Return the names that an answer reads, and the statements that plainly define them.
+
+        No scratch work is among them. The exercises in `without` are not followed.
+        """
+        return closure([name], lambda read: () if read in without else self._defining(read))
+
+    def own_definitions(self, name: str) -> tuple[set[str], list[Entry]]:
+        """Return the same for an answer and its helpers, without the other exercises."""
+        return self.definitions(name, without=set(self.lab.exercises) - {name})
+
+    def _defining(self, name: str) -> list[Entry]:
+        supplied = self.lab.supplied.get(name, [])
+        if name in self.lab.exercises:
+            return list(filter(None, [self.answer(name)]))
+        if name in self.lab.given:
+            return supplied
+        named = self._own(name, "def")[-1:] or [*supplied, *self._own(name, "import")]
+        return named if named or hasattr(builtins, name) else self._own(name, "assign")
+
+    @cached_property
+    def writers(self) -> dict[str, list[Entry]]:
+        """By name, every statement that binds or alters it, the lab's own included."""
+        writers = defaultdict(list, {name: [*own] for name, own in self.lab.supplied.items()})
+        for entry in self.entries:
+            for name in entry.statement.binds | entry.statement.alters:
+                writers[name].append(entry)
+        return dict(writers)
+
+    def related(self, name: str, without: Collection[str] = ()) -> tuple[set[str], list[Entry]]:
+        """Return the names that an answer may depend on, and every statement that writes them."""
+        return closure([name], lambda read: () if read in without else self.writers.get(read, ()))

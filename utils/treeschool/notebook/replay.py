@@ -1,0 +1,131 @@
+"""The programs by which a saved answer is tried: first the quick try, then replays."""
+
+from __future__ import annotations
+
+import builtins
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+
+from treeschool.notebook.code import Entry, StudentCode, closure
+from treeschool.runners.program import HARMLESS_MAGICS, Step
+
+SCRATCH_SECONDS, NEEDED_SECONDS = 3, 60
+MOST_CHECKS = 3
+# Code that can change any name, or how Python and NumPy behave, without naming what it changes.
+_UNPREDICTABLE = re.compile(
+    r"\b(exec|eval|globals|locals|vars|setattr|builtins|__builtins__|seterr|patch)\b|import \*"
+    rf"|get_ipython\(\)\.(?!system|getoutput|run_\w+_magic\('({'|'.join(HARMLESS_MAGICS)})')"
+)
+_CHECK = re.compile(r"\bcheck\b")
+# So that a type hint may name something that the quick try leaves out.
+_LAZY_HINTS = Step("from __future__ import annotations")
+
+
+def quick_try(code: StudentCode, name: str, without: Collection[str] = ()) -> tuple[Step, ...]:
+    """Return the answer's definitions alone, imports first. Most answers need no more."""
+    _, entries = code.definitions(name, without)
+    entries.sort(key=lambda entry: entry.statement.kind != "import")
+    return (_LAZY_HINTS, *(_step(entry, SCRATCH_SECONDS, lenient=True) for entry in entries))
+
+
+def could_differ(code: StudentCode, name: str) -> bool:
+    """Return whether the notebook, run as it stands, could make another function of this answer.
+
+    It cannot if each name that the answer reads has one plain definition, and no other code can
+    reach them. In doubt say yes, which costs only time.
+    """
+    for read in code.related(name)[0]:
+        writers = [entry.statement for entry in code.writers.get(read, ())]
+        if len({each.key for each in writers}) + hasattr(builtins, read) > 1:
+            return True
+        if not all(each.is_stateless for each in writers):
+            return True
+    own = [entry.statement for entry in code.entries if not entry.is_lesson]
+    modules = {n for e in code.entries if e.statement.kind == "import" for n in e.statement.binds}
+    return any(_UNPREDICTABLE.search(each.text) or each.alters & modules for each in own)
+
+
+class Replay:
+    """The notebook's statements in their order, up to where one answer is judged."""
+
+    def __init__(self, code: StudentCode, name: str) -> None:
+        self._code, self._name = code, name
+        names, related = code.related(name)
+        unbound = any(n not in code.writers and not hasattr(builtins, n) for n in names)
+        # Whatever mentions one of these may change it, as `model.fit(X, y)` or `set_up()` do.
+        changeable = {
+            bound
+            for entry in related
+            for bound in entry.statement.binds
+            if not entry.statement.is_stateless or entry.statement.alters
+        }
+        self._needed = set(related) | {
+            entry
+            for entry in code.entries
+            if entry.statement.reads & changeable - set(code.lab.exercises)
+            or (unbound and _UNPREDICTABLE.search(entry.statement.text))
+        }
+
+    def programs(self) -> Iterator[tuple[Step, ...]]:
+        """Yield the notebook up to each check of the answer, as a kernel would run it.
+
+        Then, since cells are often run out of order, it goes on past errors: to the first check,
+        and to the end.
+        """
+        stops = self._stops()
+        yield from (self._steps(stop, lenient=False) for stop in stops)
+        yield from (self._steps(stop, lenient=True) for stop in (stops[0], len(self._code.entries)))
+
+    def _stops(self) -> list[int]:
+        """Return how many statements stand above each check that follows the last definition."""
+        entries, answer = self._code.entries, self._code.answer(self._name)
+        below = entries[answer.index if answer else 0 :]
+        checks = [
+            entry.index + 1
+            for entry in below
+            if entry.statement.kind == "other"
+            and self._name in entry.statement.reads
+            and _CHECK.search(entry.statement.text)
+        ]
+        cell = [entry.index + 1 for entry in below if not answer or entry.group == answer.group]
+        return checks[:MOST_CHECKS] + checks[-1:] or cell[-1:] or [0]
+
+    def _steps(self, stop: int, *, lenient: bool) -> tuple[Step, ...]:
+        entries = [entry for entry in self._code.entries[:stop] if entry.parses or lenient]
+        own = [entry for entry in entries if not entry.is_lesson]
+        lesson = _LessonIndex([entry for entry in entries if entry.is_lesson], self._code)
+        _, wanted = closure({name for e in own for name in e.statement.reads}, lesson.entries_for)
+        # What the lab supplies comes first, so that deleting its cell costs nothing.
+        ordered = sorted([*wanted, *own], key=lambda entry: entry.index)
+        return tuple(
+            _step(entry, NEEDED_SECONDS if entry in self._needed else SCRATCH_SECONDS, lenient)
+            for entry in ordered
+            if entry.statement.kind != "broken"
+        )
+
+
+class _LessonIndex:
+    """The lesson's statements by name. An import or a function is taken alone, a cell whole."""
+
+    def __init__(self, entries: list[Entry], code: StudentCode) -> None:
+        self._supplied = code.lab.supplied
+        self._writers: dict[str, list[Entry]] = defaultdict(list)
+        self._cells: dict[int, list[Entry]] = defaultdict(list)
+        for entry in entries:
+            if not entry.statement.is_stateless:
+                self._cells[entry.group].append(entry)
+            for name in entry.statement.binds | entry.statement.alters:
+                self._writers[name].append(entry)
+
+    def entries_for(self, name: str) -> Iterator[Entry]:
+        yield from self._supplied.get(name, ())
+        for entry in self._writers[name]:
+            yield from [entry] if entry.statement.is_stateless else self._cells[entry.group]
+
+
+def _step(entry: Entry, seconds: float, lenient: bool) -> Step:
+    group = None if lenient or entry.group < 0 else entry.group
+    return Step(
+        entry.statement.text, entry.cell, entry.statement.line, group, seconds, entry.is_shown
+    )

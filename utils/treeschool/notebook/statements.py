@@ -1,0 +1,95 @@
+"""One top-level statement of a cell, and the global names that it reads, binds and alters."""
+
+from __future__ import annotations
+
+import ast
+import symtable
+import warnings
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from treeschool.notebook.roles import END, START, squeezed
+
+Kind = Literal["def", "import", "assign", "other", "broken"]
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    """`line` is counted within its cell. A `broken` one is a definition that does not parse."""
+
+    text: str
+    line: int
+    node: ast.stmt
+    error: str = ""
+
+    @cached_property
+    def kind(self) -> Kind:
+        match self.node:
+            case ast.FunctionDef() | ast.ClassDef() | ast.Assign([ast.Name()], ast.Lambda()):
+                return "broken" if self.error else "def"
+            case ast.Import() | ast.ImportFrom():
+                return "import"
+            case ast.Assign() | ast.AnnAssign() | ast.AugAssign():
+                return "assign"
+        return "other"
+
+    @cached_property
+    def key(self) -> str:
+        """The text without its spacing, which is equal for two copies of one statement."""
+        return squeezed(self.text)
+
+    @cached_property
+    def _symbols(self) -> tuple[list[symtable.Symbol], list[symtable.Symbol]]:
+        """The symbols at the top level, and the global ones inside functions and classes."""
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                module = symtable.symtable(self.text, "<cell>", "exec")
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return [], []
+        inner, scopes = [], list(module.get_children())
+        for scope in scopes:
+            scopes += scope.get_children()
+            # Not `is_global`, which in Python 3.11 takes a function named "top" for the module.
+            inner += [
+                symbol
+                for symbol in scope.get_symbols()
+                if symbol.is_declared_global() or not (symbol.is_local() or symbol.is_free())
+            ]
+        return list(module.get_symbols()), inner
+
+    @cached_property
+    def reads(self) -> frozenset[str]:
+        top, inner = self._symbols
+        return frozenset(s.get_name() for s in [*top, *inner] if s.is_referenced())
+
+    @cached_property
+    def binds(self) -> frozenset[str]:
+        if isinstance(self.node, ast.FunctionDef | ast.ClassDef):
+            return frozenset([self.node.name])
+        top, _ = self._symbols
+        return frozenset(s.get_name() for s in top if s.is_assigned() or s.is_imported())
+
+    @cached_property
+    def alters(self) -> frozenset[str]:
+        """The names that it, or a function in it, sets as `global x`, `x.a = ` or `x[i] = `."""
+        names = {symbol.get_name() for symbol in self._symbols[1] if symbol.is_declared_global()}
+        for node in ast.walk(self.node):
+            if isinstance(node, ast.Attribute | ast.Subscript) and type(node.ctx) is not ast.Load:
+                names |= {
+                    n.id for n in ast.walk(node.value) if isinstance(n, ast.Name)
+                } & self.reads
+        return frozenset(names)
+
+    @property
+    def is_stateless(self) -> bool:
+        """Whether it makes a plain function or imports: a value that is the same at any time."""
+        is_function = isinstance(self.node, ast.FunctionDef) and not self.node.decorator_list
+        return is_function or self.kind == "import"
+
+    @cached_property
+    def is_blank(self) -> bool:
+        """Whether it has an answer's markers, and nothing written between them."""
+        regions = [part.partition(END)[0] for part in self.text.split(START)[1:]]
+        lines = {line.partition("#")[0].strip() for part in regions for line in part.split("\n")}
+        return bool(regions) and lines <= {"", "pass", "...", "raise NotImplementedError"}

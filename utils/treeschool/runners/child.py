@@ -1,0 +1,120 @@
+"""What runs in a student's process. It has neither the hidden tests nor the reference.
+
+It is sent pickles: a program, then lists of cases. Back come only lines: `ready` before any of the
+student's code has run, one JSON report for each step and case, and `loading` for each import.
+"""
+
+from __future__ import annotations
+
+import builtins
+import os
+import pickle
+import random
+import sys
+import threading
+from collections.abc import Callable
+from multiprocessing.context import BaseContext
+from types import ModuleType
+from typing import IO, Any, NoReturn
+
+import numpy as np
+import psutil
+
+import treeschool
+from treeschool.runners import guard
+from treeschool.runners.outcome import ImportSignal, observe
+from treeschool.runners.program import Program
+
+READY, LOADING = "ready", "loading"
+FILE_LIMIT = 16 * 2**20
+
+
+def main(options: dict[str, Any]) -> None:
+    """Serve over standard input and output, in an interpreter that was started for this."""
+    jobs, reports = open(os.dup(0), "rb"), open(os.dup(1), "wb")
+    serve(jobs, reports, address_space(options["memory_mb"]), lambda: guard.install(options))
+
+
+def address_space(memory_mb: int) -> int:
+    """Return the bytes to allow: what Python and NumPy have taken, and the student's share."""
+    return int(psutil.Process().memory_info().vms + memory_mb * 2**20)
+
+
+def serve(
+    jobs: IO[bytes], reports: IO[bytes], memory: int, confine: Callable[[], None]
+) -> NoReturn:
+    """Run each program and case that arrives, until the other side goes away."""
+
+    def send(line: str) -> None:
+        reports.write(line.encode() + b"\n")
+        reports.flush()
+
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1, 2):
+        os.dup2(nowhere, stream)
+    _limit_resources(memory)
+    _imitate_a_kernel()
+    confine()
+    send(READY)
+    try:
+        with ImportSignal(lambda: send(LOADING)):
+            while True:
+                if isinstance(job := pickle.load(jobs), Program):
+                    function = _load(job, send)
+                else:
+                    for packed in job:
+                        send(observe(function, *pickle.loads(packed)))
+    finally:
+        os._exit(1)
+
+
+def _load(program: Program, send: Callable[[str], None]) -> Callable[..., Any]:
+    notebook = sys.modules["__main__"] = ModuleType("__main__")
+    # An answer that draws from the global generators gets the same points every time.
+    np.random.seed(0)
+    random.seed(0)
+    for report in program.run(vars(notebook)):
+        send(report)
+    return program.answer_in(vars(notebook))
+
+
+def _imitate_a_kernel() -> None:
+    """Provide what a notebook's code takes for granted."""
+    real_print = print
+
+    def cheap_print(*values: Any, **options: Any) -> None:
+        # Formatting a flood of output could use up the time allowed.
+        if options.get("file") or not getattr(sys.stdout, "full", False):
+            real_print(*values, **options)
+
+    def get_ipython() -> Any:
+        from treeschool.runners.shell import ReplayShell
+
+        return ReplayShell.instance(user_module=sys.modules["__main__"])
+
+    vars(builtins).update(print=cheap_print, display=cheap_print, get_ipython=get_ipython)
+    vars(treeschool).update(dict.fromkeys(["check", "needs", "check_saved"], lambda *_, **__: None))
+    # Pools of threads and tqdm ask for locks between processes, which need shared memory.
+    for name in ("Lock", "RLock"):
+        setattr(BaseContext, name, staticmethod(getattr(threading, name)))
+    sys.path.insert(0, os.getcwd())
+    sys.dont_write_bytecode = True
+    sys.setrecursionlimit(3000)
+
+
+def _limit_resources(memory: int) -> None:
+    if sys.platform == "win32":
+        return
+    import resource
+
+    limits = {
+        resource.RLIMIT_FSIZE: FILE_LIMIT,
+        resource.RLIMIT_CORE: 0,
+        resource.RLIMIT_NOFILE: 64,
+    }
+    if sys.platform == "linux":
+        limits[resource.RLIMIT_AS] = memory
+    for kind, wanted in limits.items():
+        ceiling = resource.getrlimit(kind)[1]
+        limit = wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)
+        resource.setrlimit(kind, (limit, limit))

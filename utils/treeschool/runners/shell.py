@@ -1,0 +1,29 @@
+"""The IPython that runs a replay's magics. It is loaded only for a notebook that has some."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from IPython.core.interactiveshell import InteractiveShell
+
+from treeschool.runners.program import HARMLESS_MAGICS
+
+
+class ReplayShell(InteractiveShell):
+    """It makes no profile folder, keeps no history and starts no program."""
+
+    db: Any = {}
+
+    def init_ipython_dir(self, _: object) -> None:
+        self.ipython_dir = os.getcwd()
+
+    def _skip(self, *_: object, **__: object) -> Any:
+        """Do nothing. In a kernel too, a `!` command that fails lets the cell go on."""
+
+    init_profile_dir = init_history = init_virtualenv = init_user_ns = system = _skip
+
+    def init_magics(self) -> None:
+        super().init_magics()
+        for name in HARMLESS_MAGICS:
+            self.register_magic_function(lambda *_: None, "line_cell", name)
