@@ -9,6 +9,8 @@ from .names import names_in
 from .recipes import RECIPES
 
 HABITS: dict[str, Habit] = dict(RECIPES)
+# These fit so few notebooks that chance alone would hardly try them.
+SELDOM_FIT = ["capstone tuned by the lessons search", "spoilt after the check"]
 
 
 def habit(function: Habit) -> Habit:

@@ -9,7 +9,7 @@ from typing import Any
 import nbformat
 
 from .draft import Answer, Cells, Draft, Extra
-from .habits import HABITS
+from .habits import HABITS, SELDOM_FIT
 from .material import LABS, exercises_of, read_notebook
 
 
@@ -106,8 +106,10 @@ def _answers(lab: str, rng: random.Random) -> list[Answer]:
 
 def _form_habits(draft: Draft, number: int) -> list[str]:
     names = list(HABITS)
-    # Each habit leads in turn, so that a long run misses none.
+    # Each habit leads in turn, so that a long run gives all of them a chance.
     order = [names.pop(number % len(names)), *draft.rng.sample(names, len(names))]
+    if number // len(LABS) % 5 == 4:
+        order = list(dict.fromkeys(SELDOM_FIT + order))
     wanted = draft.rng.randint(3, 6)
     formed: list[str] = []
     for name in order:

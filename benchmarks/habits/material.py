@@ -89,7 +89,8 @@ def _edited(model: Function, edits: Any) -> Function:
 
 def _functions(source: str, exercises: set[str]) -> dict[str, Function]:
     lines = source.splitlines(keepends=True)
-    answers, support = {}, {}
+    answers = {}
+    support: dict[str, str] = {}
     for node in ast.parse(source).body:
         if isinstance(node, ast.FunctionDef) and node.name in exercises:
             answers[node.name] = node
