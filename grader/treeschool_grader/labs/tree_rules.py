@@ -26,6 +26,7 @@ from typing import Any
 import numpy as np
 
 from treeschool.checking.compare import Equal
+from treeschool.checking.complaint import Complaint
 from treeschool.tree import Node
 
 Gain = Callable[..., float]
@@ -79,7 +80,7 @@ def judge_tree(
     any_feature: bool = False,
     tolerance: float | Callable[[np.ndarray], float] = 1e-10,
     equal: Equal | None = None,
-) -> str | None:
+) -> Complaint | None:
     """Say what is wrong with the first faulty node of `got`, or None for a right tree.
 
     gain          `gain(*labels_of_each_child)`: higher is better, and -inf forbids the split
@@ -96,7 +97,7 @@ def judge_tree(
     equal         how values, fields and recorded gains are compared
     """
     if not isinstance(got, Node):
-        return "The result is not a Node."
+        return Complaint("not a Node", "The result is not a Node.")
     judge = _Judge(
         gain=gain,
         stop=stop,
@@ -111,7 +112,11 @@ def judge_tree(
 
 
 class _Fault(Exception):
-    """What is wrong with a node, worded to follow the node's name."""
+    """A fault in one node: the complaint's id, and the words that follow the node's name."""
+
+    def __init__(self, id: str, words: str) -> None:
+        super().__init__(words)
+        self.id = id
 
 
 @dataclass(frozen=True)
@@ -125,13 +130,15 @@ class _Judge:
     tolerance: float | Callable[[np.ndarray], float]
     equal: Equal
 
-    def subtree(self, node: Any, X: np.ndarray, y: np.ndarray, path: tuple[int, ...]) -> str | None:
+    def subtree(
+        self, node: Any, X: np.ndarray, y: np.ndarray, path: tuple[int, ...]
+    ) -> Complaint | None:
         try:
             self._check_fields(node, y)
             sides = self._check_question(node, X, y, depth=len(path))
         except _Fault as fault:
             name = "tree" + "".join(f".children[{index}]" for index in path)
-            return f"{f'The node {name}' if path else 'The root'} {fault}."
+            return Complaint(fault.id, f"{f'The node {name}' if path else 'The root'} {fault}.")
         for index, side in enumerate(sides):
             if complaint := self.subtree(node.children[index], X[side], y[side], (*path, index)):
                 return complaint
@@ -139,12 +146,12 @@ class _Judge:
 
     def _check_fields(self, node: Any, y: np.ndarray) -> None:
         if not isinstance(node, Node):
-            raise _Fault("is not a Node")
+            raise _Fault("child not a Node", "is not a Node")
         for name, summary in self.fields.items():
             expected = summary(y)
             options = expected if isinstance(expected, set) else [expected]
             if not any(self.equal(getattr(node, name), np.asarray(o).tolist()) for o in options):
-                raise _Fault(f"has the wrong `{name}` for the rows that reach it")
+                raise _Fault(f"wrong {name}", f"has the wrong `{name}` for the rows that reach it")
 
     def _check_question(
         self, node: Node, X: np.ndarray, y: np.ndarray, depth: int
@@ -161,23 +168,23 @@ class _Judge:
 
         if node.is_leaf:
             if not stops((best.min() if self.any_feature else best.max()) - slack):
-                raise _Fault("is a leaf, but no stopping rule applies to it")
+                raise _Fault("should be split", "is a leaf, but no stopping rule applies to it")
             return []
         if stops(best.max() + slack):
-            raise _Fault("is split, but it should be a leaf")
+            raise _Fault("should be a leaf", "is split, but it should be a leaf")
         if type(node.feature) is not int or not 0 <= node.feature < X.shape[1]:
-            raise _Fault("has a `feature` that is not a column number")
+            raise _Fault("feature not a column", "has a `feature` that is not a column number")
 
         x = X[:, node.feature]
         sides = _category_sides(node, x) if self.many_way else _threshold_sides(node, x)
         gain = self._score(sides, y)
         to_match = best[node.feature] if self.any_feature else best.max()
         if gain < to_match - slack:
-            raise _Fault("asks a question that is not the best for its rows")
+            raise _Fault("not the best split", "asks a question that is not the best for its rows")
         if stops(to_match + slack):
-            raise _Fault("is split, but it should be a leaf")
+            raise _Fault("should be a leaf", "is split, but it should be a leaf")
         if self.records_gain and not self.equal(node.gain, gain):
-            raise _Fault("has a `gain` that is not the gain of its question")
+            raise _Fault("wrong gain", "has a `gain` that is not the gain of its question")
         return sides
 
     def _score(self, sides: list[np.ndarray], y: np.ndarray) -> float:
@@ -186,22 +193,27 @@ class _Judge:
 
 def _threshold_sides(node: Node, x: np.ndarray) -> list[np.ndarray]:
     if not isinstance(node.threshold, int | float) or len(node.children) != 2:
-        raise _Fault("needs a `threshold` and two children")
+        raise _Fault("not a two-way split", "needs a `threshold` and two children")
     left = x <= node.threshold
     if left.all() or not left.any():
-        raise _Fault("sends all of its rows the same way")
+        raise _Fault("empty child", "sends all of its rows the same way")
     below, above = float(x[left].max()), float(x[~left].min())
     if not math.isclose(node.threshold, (below + above) / 2, abs_tol=1e-6 * (above - below)):
-        raise _Fault("has a `threshold` that is not midway between two values of its rows")
+        raise _Fault(
+            "threshold not a midpoint",
+            "has a `threshold` that is not midway between two values of its rows",
+        )
     return [left, ~left]
 
 
 def _category_sides(node: Node, x: np.ndarray) -> list[np.ndarray]:
     present, categories = np.unique(x).tolist(), node.categories
     if not isinstance(categories, list) or not Equal(unordered=True)(categories, present):
-        raise _Fault("needs `categories` that list each category of its rows once")
+        raise _Fault(
+            "wrong categories", "needs `categories` that list each category of its rows once"
+        )
     if len(node.children) != len(categories):
-        raise _Fault("needs one child for each of its categories")
+        raise _Fault("wrong number of children", "needs one child for each of its categories")
     if len(categories) == 1:
-        raise _Fault("sends all of its rows the same way")
+        raise _Fault("empty child", "sends all of its rows the same way")
     return [x == category for category in categories]

@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 
 from treeschool.checking.compare import Equal
+from treeschool.checking.complaint import Complaint
 from treeschool.probes.randomness import (
     ignores_generator,
     is_implausible,
@@ -27,27 +28,32 @@ from treeschool.probes.randomness import (
 from treeschool.tree import Ensemble, Node
 
 
-def bootstrap_rule(got: dict[str, Any], n: int, **_: Any) -> str | None:
+def bootstrap_rule(got: dict[str, Any], n: int, **_: Any) -> Complaint | None:
     # For n >= 4 no sample has a chance above 0.1, even if sorted, and a case draws 10 or more.
     # They are all the same with chance below 1e-9.
     return _not_bootstrap(got["results"], n) or (ignores_generator(got) if n > 1 else None)
 
 
-def _not_bootstrap(samples: list[Any], n: int) -> str | None:
+def _not_bootstrap(samples: list[Any], n: int) -> Complaint | None:
     for sample in samples:
         if complaint := not_row_numbers(sample, n, size=n):
             return complaint
     distinct = [len(set(sample)) for sample in samples]
     if min(distinct) < n and all(sample == samples[0] for sample in samples):
-        return "Every sample is the same."
+        return Complaint("same samples", "Every sample is the same.")
     wrong_repeats = off_their_chances(distinct, _chances_of_distinct_rows(n))
     if wrong_repeats and min(distinct) == n:
-        return "No sample holds a row twice."
+        return Complaint("no replacement", "No sample holds a row twice.")
     drawn = [row for sample in samples for row in sample]
     if off_their_chances(drawn, [1 / n] * n):
-        missed = len(set(drawn)) < n
-        return "Some row is never drawn." if missed else "The rows are not equally likely."
-    return "Rows repeat too often or too seldom for independent draws." if wrong_repeats else None
+        if len(set(drawn)) < n:
+            return Complaint("row never drawn", "Some row is never drawn.")
+        return Complaint("rows not uniform", "The rows are not equally likely.")
+    if wrong_repeats:
+        return Complaint(
+            "wrong number of repeats", "Rows repeat too often or too seldom for independent draws."
+        )
+    return None
 
 
 def _chances_of_distinct_rows(n: int) -> list[float]:
@@ -61,7 +67,7 @@ def _chances_of_distinct_rows(n: int) -> list[float]:
 
 def ensemble_rule(
     got: Any, X: np.ndarray, y: np.ndarray, task: str, n_trees: int, **_: Any
-) -> str | None:
+) -> Complaint | None:
     """Full trees, each of which fits a bootstrap sample of its own."""
     if complaint := not_trees_and_samples(got, len(y), n_trees):
         return complaint
@@ -72,28 +78,41 @@ def ensemble_rule(
         return complaint
     pairs = list(zip(ensemble.trees, samples, strict=True))
     if task == "classification" and any(tree.value not in y for tree, _ in pairs):
-        return "A tree's root predicts a number that is not a class."
+        return Complaint(
+            "root value not a class", "A tree's root predicts a number that is not a class."
+        )
     if not all(_fits(tree, X[sample], y[sample], task) for tree, sample in pairs):
         if all(_fits(tree, X, y, task) for tree, _ in pairs):
-            return "Every tree was grown on the whole table."
+            return Complaint("grown on all rows", "Every tree was grown on the whole table.")
         if all(_fits(tree, X[np.unique(rows)], y[np.unique(rows)], task) for tree, rows in pairs):
-            return "A row that was drawn several times reached its tree only once."
-        return "A tree is not a fully grown tree of the rows in its sample."
+            return Complaint(
+                "repeats dropped", "A row that was drawn several times reached its tree only once."
+            )
+        return Complaint(
+            "tree does not fit sample",
+            "A tree is not a fully grown tree of the rows in its sample.",
+        )
     return None
 
 
-def seeded_ensembles_rule(got: dict[str, Any], *args: Any, **_: Any) -> str | None:
+def seeded_ensembles_rule(got: dict[str, Any], *args: Any, **_: Any) -> Complaint | None:
     """`ensemble_rule` for `many_times`. Two calls agree by chance less often than three samples."""
     complaints = (ensemble_rule(result, *args) for result in got["results"])
     return next(filter(None, complaints), None) or ignores_generator(got)
 
 
-def not_trees_and_samples(got: Any, n: int, n_trees: int) -> str | None:
+def not_trees_and_samples(got: Any, n: int, n_trees: int) -> Complaint | None:
     if not (isinstance(got, list) and len(got) == 2 and isinstance(got[0], Ensemble)):
-        return "The result should be a pair: an Ensemble, then the samples."
+        return Complaint(
+            "not ensemble and samples",
+            "The result should be a pair: an Ensemble, then the samples.",
+        )
     ensemble, samples = got
     if len(ensemble.trees) != n_trees or len(samples) != n_trees:
-        return f"There should be {n_trees} trees and {n_trees} samples."
+        return Complaint(
+            "wrong number of trees or samples",
+            f"There should be {n_trees} trees and {n_trees} samples.",
+        )
     return next(filter(None, (not_row_numbers(sample, n, size=n) for sample in samples)), None)
 
 
@@ -124,7 +143,7 @@ def _boxes(
     yield from _boxes(node.children[1], np.where(asked, wall, low), high)
 
 
-def features_vary_rule(got: Any, *args: Any, **_: Any) -> str | None:
+def features_vary_rule(got: Any, *args: Any, **_: Any) -> Complaint | None:
     """For max_features=1, and 3 trees on 12 rows that differ in the target and in all 6 columns."""
     if complaint := ensemble_rule(got, *args):
         return complaint
@@ -132,7 +151,7 @@ def features_vary_rule(got: Any, *args: Any, **_: Any) -> str | None:
     # 6 ** (2 - k). The mean of that over the samples is below 3e-4, and its cube below 1e-10.
     used = [{node.feature for node in tree.nodes() if node.children} for tree in got[0].trees]
     if all(len(features) <= 1 for features in used):
-        return "No tree asks about more than one feature."
+        return Complaint("one feature per tree", "No tree asks about more than one feature.")
     return None
 
 
@@ -149,43 +168,61 @@ def root_features(
     return [tree.feature for tree in forest.trees]
 
 
-def root_rule(got: list[Any], *, n_trees: int, chance: float, **_: Any) -> str | None:
+def root_rule(got: list[Any], *, n_trees: int, chance: float, **_: Any) -> Complaint | None:
     """Feature 0 wins at a root exactly when it is drawn there."""
     if len(got) != n_trees or None in got:
-        return f"There should be {n_trees} trees, each with a question at its root."
+        return Complaint(
+            "root split missing",
+            f"There should be {n_trees} trees, each with a question at its root.",
+        )
     wins = got.count(0)
     if not is_implausible(wins, n_trees, chance):
         return None
     if wins > chance * n_trees:
-        return "Too many roots found feature 0: they look at more features than they should."
-    return "Too few roots found feature 0: they look at fewer features than they should."
+        return Complaint(
+            "too many features",
+            "Too many roots found feature 0: they look at more features than they should.",
+        )
+    return Complaint(
+        "too few features",
+        "Too few roots found feature 0: they look at fewer features than they should.",
+    )
 
 
 def random_split_rule(
     got: dict[str, Any], *_: Any, ranked: list[list[float]], chances: list[float], **__: Any
-) -> str | None:
+) -> Complaint | None:
     """`ranked` holds each varying feature's best split, the best first, and `chances` its due."""
     results = got["results"]
     if not ranked:
-        wrong = any(result is not None for result in results)
-        return "No column varies, so the result should be None." if wrong else None
+        if any(result is not None for result in results):
+            return Complaint("should be None", "No column varies, so the result should be None.")
+        return None
     if None in results:
-        return "A call returned None, although some column varies."
+        return Complaint("should not be None", "A call returned None, although some column varies.")
     if not all(isinstance(r, list) and len(r) == 2 and type(r[0]) is int for r in results):
-        return "The result should be a pair: a column number, then a threshold."
+        return Complaint(
+            "not a pair", "The result should be a pair: a column number, then a threshold."
+        )
     rank_of = {int(feature): rank for rank, (feature, _) in enumerate(ranked)}
     if not all(r[0] in rank_of and Equal()(r[1], ranked[rank_of[r[0]]][1]) for r in results):
-        return "A threshold is not the best one for the feature that came with it."
+        return Complaint(
+            "wrong threshold", "A threshold is not the best one for the feature that came with it."
+        )
     ranks = [rank_of[feature] for feature, _ in results]
     if any(chances[rank] == 0 for rank in ranks):
-        return "A feature won that is too weak to be the best of that many different features."
+        return Complaint(
+            "winner too weak",
+            "A feature won that is too weak to be the best of that many different features.",
+        )
     if off_their_chances(ranks, chances):
         if len(set(ranks)) == 1:
-            return (
-                "The best feature won every time." if ranks[0] == 0 else "One feature always won."
-            )
+            if ranks[0] == 0:
+                return Complaint("best feature always wins", "The best feature won every time.")
+            return Complaint("one feature always wins", "One feature always won.")
         too_often = np.mean(ranks) < np.dot(chances, range(len(chances)))
-        return f"Strong features win too {'often' if too_often else 'seldom'}."
+        how = "often" if too_often else "seldom"
+        return Complaint(f"strong features win too {how}", f"Strong features win too {how}.")
     return not_repeatable(got)
 
 
@@ -223,24 +260,33 @@ def with_linear_model(
 
 def importance_rule(
     got: dict[str, Any], *_: Any, values: list[list[float]], chances: list[list[float]], **__: Any
-) -> str | None:
+) -> Complaint | None:
     """`values[j]` lists every importance that feature j can have, and `chances[j]` how often."""
     if got["changed_X"]:
-        return "X was changed."
+        return Complaint("X changed", "X was changed.")
     if not all(isinstance(r, list) and np.shape(r) == (len(values),) for r in got["results"]):
-        return "There should be one number for each feature."
+        return Complaint("wrong shape", "There should be one number for each feature.")
     seen = np.array(got["results"], dtype=float).T
     places = list(map(_places, seen, values))
     if any(
         None in found for found, possible in zip(places, values, strict=True) if possible == [0]
     ):
-        return "A feature that the model ignores should have an importance of 0."
+        return Complaint(
+            "unused feature not zero",
+            "A feature that the model ignores should have an importance of 0.",
+        )
     if any(None in found for found in places):
         if all(None not in found for found in map(_places, -seen, values)):
-            return "The importances have the wrong sign."
-        return "An importance is one that no shuffles of that column could give."
+            return Complaint("wrong sign", "The importances have the wrong sign.")
+        return Complaint(
+            "impossible importance",
+            "An importance is one that no shuffles of that column could give.",
+        )
     if any(map(off_their_chances, places, chances)):
-        return "The importances do not vary as a mean of n_repeats fresh shuffles would."
+        return Complaint(
+            "wrong distribution",
+            "The importances do not vary as a mean of n_repeats fresh shuffles would.",
+        )
     return not_repeatable(got)
 
 

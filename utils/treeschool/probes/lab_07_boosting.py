@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from treeschool.checking.complaint import Complaint
 from treeschool.probes.randomness import ignores_generator, not_row_numbers, off_their_chances
 
 
@@ -17,7 +18,7 @@ def alphas_only(function: Callable[..., Any], X: np.ndarray, y: np.ndarray, n_ro
 
 def badly_weighted(
     got: dict[str, list[Any]], weights: np.ndarray, n_draws: int, **_: Any
-) -> str | None:
+) -> Complaint | None:
     """Each result is n_draws row numbers, and rows come up in proportion to their weights."""
     for rows in got["results"]:
         if complaint := not_row_numbers(rows, len(weights), n_draws):
@@ -27,15 +28,17 @@ def badly_weighted(
     if not off_their_chances(draws, chances.tolist()):
         return None
     if not off_their_chances(draws, [1 / len(weights)] * len(weights)):
-        return "Every row comes up about equally often, whatever its weight."
+        return Complaint(
+            "weights ignored", "Every row comes up about equally often, whatever its weight."
+        )
     if len(set(draws)) == 1:
-        return "The same row comes up every time."
-    return "The rows do not come up in proportion to their weights."
+        return Complaint("always the same row", "The same row comes up every time.")
+    return Complaint("wrong proportions", "The rows do not come up in proportion to their weights.")
 
 
 def badly_drawn(
     got: dict[str, list[Any]], weights: np.ndarray, n_draws: int, **_: Any
-) -> str | None:
+) -> Complaint | None:
     """The draws come from rng, follow the weights, and do not depend on one another."""
     if complaint := ignores_generator(got) or badly_weighted(got, weights, n_draws):
         return complaint
@@ -43,5 +46,5 @@ def badly_drawn(
     all_alike = float(np.sum((np.asarray(weights) / np.sum(weights)) ** n_draws))
     alike = [int(len(set(rows)) == 1) for rows in got["results"]]
     if off_their_chances(alike, [1 - all_alike, all_alike]):
-        return "The draws of one call depend on one another."
+        return Complaint("dependent draws", "The draws of one call depend on one another.")
     return None

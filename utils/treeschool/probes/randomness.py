@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 
 from treeschool.checking.compare import Equal
+from treeschool.checking.complaint import Complaint
 
 # The chance that one test of one count fails a right answer. A lab may make 100,000 such tests
 # and still fail a right answer less than once in a million.
@@ -43,21 +44,27 @@ def many_times(
     return {"results": run(times), "replayed": run(min(times, REPLAYS))}
 
 
-def not_repeatable(got: dict[str, list[Any]], *_: Any, **__: Any) -> str | None:
+def not_repeatable(got: dict[str, list[Any]], *_: Any, **__: Any) -> Complaint | None:
     """Rule for `many_times`: the seed decides the results. It never fails a right answer."""
     if not Equal()(got["replayed"], got["results"][: len(got["replayed"])]):
-        return "The same seed gave different results, so some draws do not come from rng."
+        return Complaint(
+            "not repeatable",
+            "The same seed gave different results, so some draws do not come from rng.",
+        )
     return None
 
 
-def ignores_generator(got: dict[str, list[Any]], *_: Any, **__: Any) -> str | None:
+def ignores_generator(got: dict[str, list[Any]], *_: Any, **__: Any) -> Complaint | None:
     """Rule for `many_times`: the seed decides the results, and they vary from call to call.
 
     A right answer whose likeliest result has chance p fails with chance p ** (times - 1) at most.
     """
     first, *others = got["results"]
     if all(Equal()(result, first) for result in others):
-        return "Every call gave the same result, although rng should move on with each draw."
+        return Complaint(
+            "same result every call",
+            "Every call gave the same result, although rng should move on with each draw.",
+        )
     return not_repeatable(got)
 
 
@@ -82,12 +89,17 @@ def off_their_chances(draws: Sequence[int], chances: Sequence[float]) -> bool:
     )
 
 
-def not_row_numbers(rows: Any, n: int, size: int | None = None) -> str | None:
+def not_row_numbers(rows: Any, n: int, size: int | None = None) -> Complaint | None:
     """A complaint unless `rows` is a flat list of integers below n, `size` of them if given."""
     if not isinstance(rows, list) or any(type(row) is not int for row in rows):
-        return "Row numbers should come as a flat list or array of integers."
+        return Complaint(
+            "not row numbers", "Row numbers should come as a flat list or array of integers."
+        )
     if size is not None and len(rows) != size:
-        return f"There are too {'few' if len(rows) < size else 'many'} row numbers: {size} are due."
+        how = "few" if len(rows) < size else "many"
+        return Complaint(
+            f"too {how} row numbers", f"There are too {how} row numbers: {size} are due."
+        )
     if any(not 0 <= row < n for row in rows):
-        return f"Row numbers should run from 0 to {n - 1}."
+        return Complaint("row number out of range", f"Row numbers should run from 0 to {n - 1}.")
     return None

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from treeschool.checking.complaint import Complaint
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
 from treeschool_grader.labs.lab_02_growing_trees import tables
 from treeschool_grader.labs.tree_rules import judge_tree, majority_classes
@@ -28,7 +29,7 @@ def is_greedy(
     max_depth: int | None = None,
     min_gain: float = reference.LEAST_GAIN,
     min_rows: int = 2,
-) -> str | None:
+) -> Complaint | None:
     """Either class passes in a tied vote: that rule has a check of its own, and costs only that."""
     return judge_tree(
         got,

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from treeschool.checking.complaint import Complaint
 from treeschool.tree import Node
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
 from treeschool_grader.labs.lab_02_growing_trees.tables import nearly_uninformative
@@ -17,7 +18,7 @@ from treeschool_reference import lab_03_id3_c45_cart as reference
 from treeschool_reference.lab_02_growing_trees import LEAST_GAIN
 
 
-def is_greedy(got: Any, X: np.ndarray, y: np.ndarray, criterion: str) -> str | None:
+def is_greedy(got: Any, X: np.ndarray, y: np.ndarray, criterion: str) -> Complaint | None:
     """Any class passes in a tied vote: that rule has a check of its own, and costs only that."""
 
     def score(*branches: np.ndarray) -> float:

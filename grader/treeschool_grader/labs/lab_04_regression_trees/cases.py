@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from treeschool.checking.complaint import Complaint
 from treeschool_grader.declare import Call, Equal, call
 from treeschool_grader.labs.arrays import columns
 from treeschool_grader.labs.tree_rules import judge_tree
@@ -125,22 +126,29 @@ def folds(rng: np.random.Generator, n_rows: int, k: int, times: int = 1) -> Call
     return call(n_rows, k, seed=int(rng.integers(2**31)), times=times)
 
 
-def is_a_best_cut(got: Any, x: np.ndarray, y: np.ndarray) -> str | None:
+def is_a_best_cut(got: Any, x: np.ndarray, y: np.ndarray) -> Complaint | None:
     if not isinstance(got, list) or len(got) != 2:
-        return "The result is not a pair: (threshold, sse)."
+        return Complaint("not a pair", "The result is not a pair: (threshold, sse).")
     values = np.unique(x)
     midpoint = next((t for t in (values[:-1] + values[1:]) / 2 if CLOSE(got[0], float(t))), None)
     if midpoint is None:
-        return "The threshold is not midway between two neighbouring values of x."
+        return Complaint(
+            "threshold not a midpoint",
+            "The threshold is not midway between two neighbouring values of x.",
+        )
     sse = reference.split_sse(x, y, midpoint)
     if not CLOSE(sse, reference.best_sweep_split(x, y)[1]):
-        return "Another threshold has a smaller SSE."
-    return None if CLOSE(got[1], sse) else "The SSE is not that of the threshold."
+        return Complaint("not the best split", "Another threshold has a smaller SSE.")
+    return (
+        None
+        if CLOSE(got[1], sse)
+        else Complaint("wrong SSE", "The SSE is not that of the threshold.")
+    )
 
 
 def is_a_regression_tree(
     got: Any, X: np.ndarray, y: np.ndarray, max_depth: int, min_rows: int = 2
-) -> str | None:
+) -> Complaint | None:
     return judge_tree(
         got,
         X,

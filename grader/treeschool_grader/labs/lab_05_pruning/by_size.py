@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from treeschool.checking.complaint import Complaint
 from treeschool.data.lab_05_pruning import bus_tree, mingers_tree
 from treeschool.data.lab_05_pruning import tree_from_counts as tree_of
 from treeschool.tree import Node
@@ -185,16 +186,24 @@ def _is_a_pruning(got: Any, tree: Node) -> bool:
     )
 
 
-def _any_optimal_table(got: Any, tree: Node) -> str | None:
+def _any_optimal_table(got: Any, tree: Node) -> Complaint | None:
     """Prunings of one size may tie, so each is judged by its size and its errors."""
     table = reference.prune_optimal(tree)
     if not isinstance(got, dict) or got.keys() != table.keys():
-        return "The keys should be the numbers of leaves that a pruning can have, and no others."
+        return Complaint(
+            "wrong keys",
+            "The keys should be the numbers of leaves that a pruning can have, and no others.",
+        )
     for size, pruned in got.items():
         if not _is_a_pruning(pruned, tree) or pruned.n_leaves != size:
-            return f"The entry for {size} is not a pruning of the tree with that many leaves."
+            return Complaint(
+                "not a pruning of that size",
+                f"The entry for {size} is not a pruning of the tree with that many leaves.",
+            )
         if training_errors(pruned) > training_errors(table[size]):
-            return f"Another pruning with {size} leaves makes fewer training errors."
+            return Complaint(
+                "not optimal", f"Another pruning with {size} leaves makes fewer training errors."
+            )
     return None
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from treeschool.checking.complaint import Complaint
 from treeschool.probes import lab_06_random_forests as probes
 from treeschool.probes.randomness import many_times, once
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
@@ -33,7 +34,7 @@ def squared_error(y: np.ndarray) -> float:
 
 def splits_are_best(
     got: Any, X: np.ndarray, y: np.ndarray, task: str, n_trees: int, *, any_feature: bool, **_: Any
-) -> str | None:
+) -> Complaint | None:
     if complaint := probes.not_trees_and_samples(got, len(y), n_trees):
         return complaint
     for tree, sample in zip(got[0].trees, got[1], strict=True):

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from treeschool.checking.complaint import Complaint
 from treeschool.tree import Ensemble, Node
 from treeschool_grader.declare import Equal
 from treeschool_grader.labs.tree_rules import judge_tree, numeric_splits
@@ -17,13 +18,17 @@ TIED = 1e-9
 SAME = Equal()
 
 
-def is_a_best_stump(got: Any, X: np.ndarray, y: np.ndarray, weights: np.ndarray) -> str | None:
+def is_a_best_stump(
+    got: Any, X: np.ndarray, y: np.ndarray, weights: np.ndarray
+) -> Complaint | None:
     if not isinstance(got, Node):
-        return "The stump is not a Node."
+        return Complaint("not a Node", "The stump is not a Node.")
     shares = weights / weights.sum()
     best = reference.fit_weighted_stump(X, y, shares)
     if len(got.children) != len(best.children):
-        return "The stump should be a single leaf." if best.is_leaf else "It needs two children."
+        if best.is_leaf:
+            return Complaint("should be a leaf", "The stump should be a single leaf.")
+        return Complaint("should be split", "It needs two children.")
     leaves, sides = [got], [np.full(len(y), True)]
 
     def cost(left: np.ndarray) -> float:
@@ -32,38 +37,55 @@ def is_a_best_stump(got: Any, X: np.ndarray, y: np.ndarray, weights: np.ndarray)
 
     if not best.is_leaf:
         if type(got.feature) is not int or not 0 <= got.feature < X.shape[1]:
-            return "The stump's `feature` is not a column number."
+            return Complaint(
+                "feature not a column", "The stump's `feature` is not a column number."
+            )
         splits = numeric_splits(X[:, [got.feature]])
         split = next((split for split in splits if SAME(got.threshold, split.threshold)), None)
         if split is None:
-            return "The stump's `threshold` is not midway between two neighbouring values."
+            return Complaint(
+                "threshold not a midpoint",
+                "The stump's `threshold` is not midway between two neighbouring values.",
+            )
         if cost(split.sides[0]) > cost(X[:, best.feature] <= best.threshold) + TIED:
-            return "Another split has a smaller cost under these weights."
+            return Complaint(
+                "not the best split", "Another split has a smaller cost under these weights."
+            )
         leaves, sides = got.children, split.sides
     for leaf, side in zip(leaves, sides, strict=True):
         if not leaf.is_leaf or leaf.value not in (-1, 1):
-            return "Each side should be a leaf with a `value` of -1 or +1."
+            return Complaint(
+                "leaf not a label", "Each side should be a leaf with a `value` of -1 or +1."
+            )
         if leaf.value * (shares[side] @ y[side]) < -TIED:
-            return "A leaf predicts the lighter of its two classes."
+            return Complaint("lighter class", "A leaf predicts the lighter of its two classes.")
     return None
 
 
-def is_adaboost(got: Any, X: np.ndarray, y: np.ndarray, n_rounds: int) -> str | None:
+def is_adaboost(got: Any, X: np.ndarray, y: np.ndarray, n_rounds: int) -> Complaint | None:
     if not isinstance(got, Ensemble) or len(got.trees) != len(got.weights) or got.base != 0:
-        return "The result should be an Ensemble with one weight for each tree, and a base of 0."
+        return Complaint(
+            "not a weighted Ensemble",
+            "The result should be an Ensemble with one weight for each tree, and a base of 0.",
+        )
     weights, due = np.ones(len(y)), n_rounds
     for number, (stump, alpha) in enumerate(zip(got.trees, got.weights, strict=True), 1):
         if complaint := is_a_best_stump(stump, X, y, weights):
-            return f"Round {number}: {complaint}"
+            return Complaint(complaint.id, f"Round {number}: {complaint}")
         wrong = predict(stump, X) != y
         say = reference.learner_weight(weights, wrong)
         if not SAME(alpha, say):
-            return f"Round {number}: the alpha is not that of the stump's weighted error."
+            return Complaint(
+                "wrong alpha",
+                f"Round {number}: the alpha is not that of the stump's weighted error.",
+            )
         if not wrong.any():
             due = number
             break
         weights = reference.reweight(weights, wrong, say)
-    return None if len(got.trees) == due else f"There should be {due} stumps."
+    if len(got.trees) != due:
+        return Complaint("wrong number of stumps", f"There should be {due} stumps.")
+    return None
 
 
 def is_gradient_boosting(
@@ -74,14 +96,16 @@ def is_gradient_boosting(
     n_rounds: int,
     learning_rate: float,
     max_depth: int,
-) -> str | None:
+) -> Complaint | None:
     if not isinstance(got, Ensemble) or len(got.trees) != n_rounds:
-        return f"The result should be an Ensemble of {n_rounds} trees."
+        return Complaint(
+            "not an Ensemble of n trees", f"The result should be an Ensemble of {n_rounds} trees."
+        )
     if not SAME(got.weights, [learning_rate] * n_rounds):
-        return "Every tree's weight should be the learning rate."
+        return Complaint("wrong tree weights", "Every tree's weight should be the learning rate.")
     base = reference.best_constant(y, loss)
     if not SAME(got.base, base):
-        return "The base is not the best single score for all the rows."
+        return Complaint("wrong base", "The base is not the best single score for all the rows.")
     # A node that gains nothing may go either way: rounding decides whether its pulls are equal.
     judge = partial(
         judge_tree,
@@ -94,7 +118,7 @@ def is_gradient_boosting(
     for number, tree in enumerate(got.trees, 1):
         pulls = reference.negative_gradient(y, scores, loss)
         if complaint := judge(tree, X, np.column_stack([pulls, reference.curvature(scores, loss)])):
-            return f"Tree {number}: {complaint}"
+            return Complaint(complaint.id, f"Tree {number}: {complaint}")
         scores += learning_rate * predict(tree, X)
     return None
 

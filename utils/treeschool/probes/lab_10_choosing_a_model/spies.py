@@ -13,6 +13,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from treeschool.checking.complaint import Complaint
+
 Answer = Callable[..., Any]
 Origin = dict[str, Any]
 Folds = Sequence[tuple[np.ndarray, np.ndarray]]
@@ -86,73 +88,116 @@ def spy_on_stack(function: Answer, n_learners: int, n_rows: int, n_test: int, fo
     return {"returned": ledger.trace(returned), "meta_fits": meta_fits}
 
 
-def not_out_of_fold(got: Any, n_rows: int, folds: Folds) -> str | None:
+def not_out_of_fold(got: Any, n_rows: int, folds: Folds) -> Complaint | None:
     """Rule for `spy_on_folds`."""
     if not isinstance(got, list) or len(got) != n_rows or any(isinstance(o, list) for o in got):
-        return f"The result should be a flat array of {n_rows} predictions, one for each row."
+        return Complaint(
+            "wrong shape",
+            f"The result should be a flat array of {n_rows} predictions, one for each row.",
+        )
     return _not_held_out(got, range(n_rows), folds)
 
 
 def meta_learner_misled(
     got: Any, n_learners: int, n_rows: int, n_test: int, folds: Folds
-) -> str | None:
+) -> Complaint | None:
     """Rule for `spy_on_stack`: what the meta-learner is fitted on."""
     if not got["meta_fits"]:
-        return "The meta-learner was never called."
+        return Complaint("meta-learner not called", "The meta-learner was never called.")
     for fit in got["meta_fits"]:
         if sorted(fit["rows"]) != list(range(n_rows)):
-            return "The meta-learner's targets should be y_train."
+            return Complaint(
+                "wrong meta-learner targets", "The meta-learner's targets should be y_train."
+            )
         if complaint := _not_a_table(fit["training"], n_rows, n_learners, "training"):
             return complaint
         for column in zip(*fit["training"], strict=True):
             if complaint := _not_held_out(column, fit["rows"], folds):
-                return f"In the meta-learner's training table: {complaint}"
+                return Complaint(
+                    f"training table: {complaint.id}",
+                    f"In the meta-learner's training table: {complaint}",
+                )
     return None
 
 
-def not_refitted(got: Any, n_learners: int, n_rows: int, n_test: int, folds: Folds) -> str | None:
+def not_refitted(
+    got: Any, n_learners: int, n_rows: int, n_test: int, folds: Folds
+) -> Complaint | None:
     """Rule for `spy_on_stack`: where the predictions for the test rows come from."""
     returned = got["returned"]
     if not isinstance(returned, list) or len(returned) != n_test:
-        return f"The result should hold {n_test} predictions, one for each test row."
+        return Complaint(
+            "wrong length", f"The result should hold {n_test} predictions, one for each test row."
+        )
     if not all(isinstance(origin, dict) and "given" in origin for origin in returned):
-        return "The result should be the meta-learner's predictions, as it gave them."
+        return Complaint(
+            "not from meta-learner",
+            "The result should be the meta-learner's predictions, as it gave them.",
+        )
     table = [origin["given"] for origin in returned]
     if complaint := _not_a_table(table, n_test, n_learners, "test"):
         return complaint
     for row, origins in enumerate(table, start=n_rows):
         for origin in origins:
             if origin["row"] != row:
-                return "The meta-learner's test table should follow the rows of X_test."
+                return Complaint(
+                    "test rows out of order",
+                    "The meta-learner's test table should follow the rows of X_test.",
+                )
             if origin["fitted"] != list(range(n_rows)) or not origin["paired"]:
-                return "A test row was predicted by a learner not fitted on all the training rows."
+                return Complaint(
+                    "not refitted",
+                    "A test row was predicted by a learner not fitted on all the training rows.",
+                )
     return None
 
 
-def _not_a_table(table: Any, n_rows: int, n_learners: int, which: str) -> str | None:
+def _not_a_table(table: Any, n_rows: int, n_learners: int, which: str) -> Complaint | None:
     name = f"The meta-learner's {which} table"
     if len(table) != n_rows or any(not isinstance(r, list) or len(r) != n_learners for r in table):
-        return f"{name} should have a row for each {which} row, and a column for each learner."
+        return Complaint(
+            f"{which} table: wrong shape",
+            f"{name} should have a row for each {which} row, and a column for each learner.",
+        )
     if any(origin is None for row in table for origin in row):
-        return f"{name} holds a number that no learner predicted."
+        return Complaint(
+            f"{which} table: not a prediction", f"{name} holds a number that no learner predicted."
+        )
     if any(origin["learner"] != number for row in table for number, origin in enumerate(row)):
-        return f"{name} should have its columns in the order of the learners."
+        return Complaint(
+            f"{which} table: columns out of order",
+            f"{name} should have its columns in the order of the learners.",
+        )
     return None
 
 
 def _not_held_out(
     origins: Sequence[Origin | None], rows: Sequence[float], folds: Folds
-) -> str | None:
+) -> Complaint | None:
     allowed = {row: sorted(training.tolist()) for training, held in folds for row in held.tolist()}
     for row, origin in zip(rows, origins, strict=True):
         if origin is None:
-            return f"Row {row:g} has a number that the learner never predicted."
+            return Complaint(
+                "not a prediction", f"Row {row:g} has a number that the learner never predicted."
+            )
         if origin["row"] != row:
-            return f"The place of row {row:g} holds the prediction for row {origin['row']:g}."
+            return Complaint(
+                "rows out of order",
+                f"The place of row {row:g} holds the prediction for row {origin['row']:g}.",
+            )
         if row in origin["fitted"]:
-            return f"Row {row:g} was predicted by a learner that had been fitted on it."
+            return Complaint(
+                "fitted on own row",
+                f"Row {row:g} was predicted by a learner that had been fitted on it.",
+            )
         if origin["fitted"] != allowed[row]:
-            return f"Row {row:g} was not predicted from exactly the training rows of its fold."
+            return Complaint(
+                "wrong training rows",
+                f"Row {row:g} was not predicted from exactly the training rows of its fold.",
+            )
         if not origin["paired"]:
-            return "The learner was given targets that do not belong to its rows."
+            return Complaint(
+                "targets do not match rows",
+                "The learner was given targets that do not belong to its rows.",
+            )
     return None
