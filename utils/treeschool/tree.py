@@ -1,4 +1,4 @@
-"""The one tree type of the course, and the one way to hold many trees."""
+"""The course's tree type, `Node`, and its type for many trees, `Ensemble`."""
 
 from __future__ import annotations
 
@@ -44,11 +44,11 @@ class Node:
 
     @property
     def depth(self) -> int:
-        """The most questions that a row can be asked: 0 for a leaf."""
+        """Return the number of splits on the longest path to a leaf: 0 for a leaf."""
         return max((child.depth + 1 for child in self.children), default=0)
 
     def nodes(self) -> Iterator[Node]:
-        """Every node of the tree, each before its children (pre-order)."""
+        """Yield every node of the tree, each before its children (pre-order)."""
         waiting = [self]
         while waiting:
             node = waiting.pop()
@@ -59,11 +59,11 @@ class Node:
         return [node for node in self.nodes() if node.is_leaf]
 
     def as_leaf(self) -> Node:
-        """A new leaf with this node's value and rows, and without its question."""
+        """Return a new leaf with this node's value, n_rows and counts, and no split."""
         return Node(self.value, self.n_rows, self.counts)
 
     def branch_labels(self) -> list[str]:
-        """The answer that leads to each child, such as '≤ 9' or '= round'."""
+        """Return the label of the branch to each child, such as '≤ 9' or '= round'."""
         if self.threshold is not None:
             signs = ("≤", ">") if self.missing_left is None else ("<", "≥")
             labels = [f"{sign} {self.threshold:.6g}" for sign in signs]
@@ -78,7 +78,7 @@ class Node:
         return labels[: len(self.children)]
 
     def to_text(self, feature_names: Sequence[str] | None = None) -> str:
-        """The tree as an outline, one node a line. `print(tree)` shows the same."""
+        """Return the tree as an outline, one line for each node. `print(tree)` shows the same."""
         return "\n".join(self._outline(feature_names, "", ""))
 
     def _outline(self, names: Sequence[str] | None, lead: str, indent: str) -> Iterator[str]:
@@ -116,7 +116,7 @@ class Ensemble:
     """Many trees that predict together.
 
     trees    the trees, in the order in which they were grown
-    weights  each tree's say, or None where all have the same
+    weights  each tree's weight, or None if all are equal
     base     the prediction before any tree
     """
 

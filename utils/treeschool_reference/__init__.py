@@ -1,4 +1,4 @@
-"""The reference solutions: plain NumPy, one module a topic. See docs/reference.md."""
+"""The reference solutions, in plain NumPy, one module for each topic. See docs/reference.md."""
 
 from treeschool_reference.lab_08_xgboost import fit_xgboost
 from treeschool_reference.lab_09_fast_boosting import fit_histogram_booster

@@ -34,7 +34,7 @@ def require_amounts(**settings: float) -> None:
 def training_rows(
     X: ArrayLike, y: ArrayLike, objective: str
 ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-    """X and y as float32, once they are known to suit each other and the objective."""
+    """Check that X and y suit each other and the objective, and return them as float32."""
     require_objective(objective)
     table = as_table(X)
     if table.size == 0:

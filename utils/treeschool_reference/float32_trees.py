@@ -1,8 +1,9 @@
 """One tree of XGBoost's exact method, with its rounding and its way of breaking ties.
 
-Two splits often gain the same, or the same to seven digits, and the choice between them changes
-every later tree. So agreement on any data takes more than lab 08 asks: values, g, h and gains
-are float32, sums are float64, and candidates are met in XGBoost's order, the first best winning.
+Two splits often have the same gain, exactly or to seven digits, and the choice between them changes
+every later tree. So to agree with XGBoost on any data, this module does more than lab 08 asks.
+Values, g, h and gains are float32, and sums are float64. Candidates are tried in XGBoost's order,
+and the first of the best wins.
 """
 
 from __future__ import annotations
@@ -45,7 +46,7 @@ class Float32Grower:
         self.min_child_weight = float(np.float32(self.min_child_weight))
         self._columns = np.ascontiguousarray(self.X.T)
         self._sorted_rows = np.argsort(self._columns, axis=1, kind="stable")
-        # Sending missing rows right is tried only in a column that has gaps and that varies.
+        # Sending missing rows right is tried only in a column that has some, and that varies.
         varies = np.fmin.reduce(self.X, axis=0) < np.fmax.reduce(self.X, axis=0)
         self._tries_missing_right = np.isnan(self.X).any(axis=0) & varies
 
@@ -53,7 +54,10 @@ class Float32Grower:
         return self._subtree(self._sorted_rows, g.astype(float), h.astype(float), self.max_depth)
 
     def _subtree(self, sorted_rows: Rows, g: Sums, h: Sums, depth_left: int) -> Node:
-        """`sorted_rows[j]` lists the node's rows in the order of column j, missing ones last."""
+        """Grow the subtree for one node's rows.
+
+        `sorted_rows[j]` lists those rows in the order of column j, with missing values last.
+        """
         rows = sorted_rows[0]
         G, H = g[rows].sum(), h[rows].sum()
         node = Node(value=self._leaf_value(G, H), n_rows=len(rows))
@@ -79,12 +83,12 @@ class Float32Grower:
     def _scan(
         self, x: Floats, g: Sums, h: Sums, G: float, H: float, downward: bool
     ) -> Split | None:
-        """The best cut of the sorted values x. Missing rows join the side not yet scanned."""
+        """Return the best split of the sorted values x. Missing rows join the unscanned side."""
         if len(x) == 0:
             return None
         if downward:
             x, g, h = x[::-1], g[::-1], h[::-1]
-        # The cut after the last value parts the present rows from the missing ones.
+        # The cut after the last value separates the present rows from the missing ones.
         cuts = np.flatnonzero(np.append(x[:-1] != x[1:], True))
         G_seen, H_seen = np.cumsum(g)[cuts], np.cumsum(h)[cuts]
         gains = self._score(G_seen, H_seen) + self._score(G - G_seen, H - H_seen)
@@ -105,7 +109,7 @@ class Float32Grower:
 
 
 def _threshold(x: Floats, cut: int, downward: bool) -> float:
-    """The threshold between x[cut] and the value scanned next, or beyond the last value."""
+    """Return the threshold between x[cut] and the next value scanned, or beyond the last one."""
     last = x[cut]
     if cut == len(x) - 1:
         step = abs(last) + _STEP_BEYOND

@@ -1,8 +1,8 @@
 """Histograms of g and h: filling them from rows, and scanning them for a split.
 
-A row's g and h travel as one complex number, g + hi. Complex numbers add part by part, so one
-pass fills both histograms, and one running sum serves both. A node's `sums` has a row for each
-feature and a column for each bin; the last column holds the rows whose value is missing.
+A row's g and h are stored as one complex number, g + hi. Real and imaginary parts add separately,
+so one pass fills both histograms, and one cumulative sum serves both. A node's `sums` has a row for
+each feature and a column for each bin; the last column holds the rows whose value is missing.
 """
 
 from __future__ import annotations
@@ -19,14 +19,14 @@ Rows = NDArray[np.integer]
 
 # An empty child's H, found by subtraction, is rounding noise and not always 0.
 LEAST_WEIGHT = 1e-6
-# Scores this close, relatively, are tied, so that rounding does not choose among them.
+# Scores within this relative distance are tied, so that rounding does not choose among them.
 TIE = 1e-13
 # How many of the table's entries are added at a time: few enough to stay in the cache.
 BLOCK_ENTRIES = 20_000
 
 
 class Split(NamedTuple):
-    """Bins 0 to `last_bin` of the feature go left."""
+    """A split that sends bins 0 to `last_bin` of the feature left."""
 
     feature: int
     last_bin: int
@@ -41,10 +41,10 @@ def as_pairs(g: ArrayLike, h: ArrayLike) -> Pairs:
 
 
 class BinnedTable:
-    """A table of bin numbers from 0 to `missing_bin`, held in the two layouts that are read.
+    """A table of bin numbers from 0 to `missing_bin`, stored in two layouts for speed.
 
-    columns  (M, n): a feature's bins side by side, to part rows by one feature
-    slots    (n, M): a row's places in the flattened histograms side by side, to fill them
+    columns  (M, n): each feature's bins are contiguous, for splitting rows by one feature
+    slots    (n, M): each row's indices in the flattened histograms are contiguous, for filling them
     """
 
     def __init__(self, columns: ArrayLike, missing_bin: int) -> None:
@@ -56,14 +56,14 @@ class BinnedTable:
         self.slots = np.add(self.columns.T, starts, order="C")
 
     def sums_of_all(self, pairs: Pairs) -> Pairs:
-        """The root's histograms. No rows need picking, so whole columns are quicker."""
+        """Return the root's histograms. All rows are used, so whole columns are faster to read."""
         sums = np.zeros(self.shape, dtype=complex)
         for histogram, column in zip(sums, self.columns, strict=True):
             np.add.at(histogram, column, pairs)
         return sums
 
     def sums_of(self, pairs: Pairs, rows: Rows) -> Pairs:
-        """The histograms of some rows."""
+        """Return the histograms of these rows."""
         sums = np.zeros(self.shape, dtype=complex)
         n_features = self.shape[0]
         step = max(1, BLOCK_ENTRIES // n_features)
@@ -76,7 +76,7 @@ class BinnedTable:
     def sums_of_children(
         self, pairs: Pairs, left_rows: Rows, right_rows: Rows, parent: Pairs
     ) -> tuple[Pairs, Pairs]:
-        """Both children's histograms, reading the smaller child's rows alone."""
+        """Return both children's histograms, reading only the smaller child's rows."""
         if len(left_rows) <= len(right_rows):
             left = self.sums_of(pairs, left_rows)
             return left, parent - left
@@ -84,7 +84,7 @@ class BinnedTable:
         return parent - right, right
 
     def part(self, rows: Rows, split: Split) -> tuple[Rows, Rows]:
-        """The rows that go left, and those that go right."""
+        """Return the rows that go left, and those that go right."""
         bins = self.columns[split.feature].take(rows)
         left = bins <= split.last_bin
         if split.missing_left:
@@ -93,7 +93,7 @@ class BinnedTable:
 
 
 def scan(sums: Pairs, reg_lambda: float, min_child_weight: float) -> Split | None:
-    """The allowed split of greatest gain, or None where none gains over LEAST_GAIN.
+    """Return the allowed split of greatest gain, or None if no gain exceeds LEAST_GAIN.
 
     Ties go to missing rows on the right, then to the lowest feature, then to the lowest bin.
     """
@@ -116,7 +116,7 @@ def scan(sums: Pairs, reg_lambda: float, min_child_weight: float) -> Split | Non
 def _children_scores(
     left: Pairs, total: complex, reg_lambda: float, least_weight: float
 ) -> NDArray[np.float64]:
-    """G²/(H + λ) of the left child plus that of the right, or -inf where either is too light."""
+    """Return G²/(H + λ) summed over both children, or -inf where either H is too small."""
     G_left, H_left = left.real.copy(), left.imag.copy()
     G_right, H_right = total.real - G_left, total.imag - H_left
     with np.errstate(divide="ignore", invalid="ignore"):

@@ -12,7 +12,7 @@ GAIN_ROUNDING = 1e-12
 
 
 def compute_entropy(y: ArrayLike) -> float:
-    """The entropy in bits: 0 for a pure or an empty node."""
+    """Return the entropy in bits: 0 for a pure or an empty node."""
     labels = np.asarray(y)
     return float(_total_bits(np.count_nonzero(labels), labels.size) / max(labels.size, 1))
 
@@ -20,14 +20,14 @@ def compute_entropy(y: ArrayLike) -> float:
 def split_dataset(
     X: ArrayLike, node_indices: Sequence[int], feature: int
 ) -> tuple[list[int], list[int]]:
-    """The node's row numbers where the feature is 1, and the rest."""
+    """Return the node's row numbers where the feature is 1, and those where it is not."""
     rows = np.asarray(node_indices, dtype=int)
     goes_left = np.asarray(X)[rows, feature] == 1
     return rows[goes_left].tolist(), rows[~goes_left].tolist()
 
 
 def information_gains(X: ArrayLike, y: ArrayLike, node_indices: Sequence[int]) -> np.ndarray:
-    """The information gain of every feature at one node, in bits."""
+    """Return the information gain of every feature at one node, in bits."""
     rows = np.asarray(node_indices, dtype=int)
     if rows.size == 0:
         raise ValueError("node_indices is empty: a node with no rows cannot be split")
@@ -40,12 +40,12 @@ def information_gains(X: ArrayLike, y: ArrayLike, node_indices: Sequence[int]) -
 def compute_information_gain(
     X: ArrayLike, y: ArrayLike, node_indices: Sequence[int], feature: int
 ) -> float:
-    """The node's entropy less its children's, each weighted by its share of the node."""
+    """Return the node's entropy minus its children's, each weighted by its share of the rows."""
     return float(information_gains(np.asarray(X)[:, [feature]], y, node_indices)[0])
 
 
 def get_best_split(X: ArrayLike, y: ArrayLike, node_indices: Sequence[int]) -> int:
-    """The first feature of greatest gain, or -1 where nothing gains, as at a pure node."""
+    """Return the first feature of greatest gain, or -1 if no split gains, as at a pure node."""
     gains = information_gains(X, y, node_indices)
     greatest = gains.max(initial=0)
     if greatest <= GAIN_ROUNDING:
@@ -54,6 +54,6 @@ def get_best_split(X: ArrayLike, y: ArrayLike, node_indices: Sequence[int]) -> i
 
 
 def _total_bits(ones: ArrayLike, n_rows: ArrayLike) -> np.ndarray:
-    """n·H from counts: the sum over both classes of count · log2(n / count)."""
+    """Return n times the entropy: the sum over both classes of count · log2(n / count)."""
     counts = np.array([ones, np.subtract(n_rows, ones)])
     return np.sum(counts * np.log2(np.maximum(n_rows, 1) / np.maximum(counts, 1)), axis=0)

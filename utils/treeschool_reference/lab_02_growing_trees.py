@@ -9,29 +9,29 @@ import numpy as np
 
 from treeschool.tree import Node
 
-# A gain of exactly nothing is often computed as about 1e-16, so "no gain" needs a margin.
+# A gain of exactly 0 is often computed as about 1e-16, so "no gain" needs a tolerance.
 LEAST_GAIN = 1e-9
 
 
 def one_hot(x: np.ndarray, categories: Sequence[Any]) -> np.ndarray:
-    """An (n, len(categories)) table of 0 and 1. A value that is not listed gets a row of zeros."""
+    """Return an (n, len(categories)) table of 0 and 1. An unlisted value gets a row of zeros."""
     return (np.asarray(x)[:, None] == np.asarray(categories)[None, :]).astype(int)
 
 
 def candidate_thresholds(x: np.ndarray) -> np.ndarray:
-    """The midpoints between neighbouring distinct values, in rising order."""
+    """Return the midpoints between neighbouring distinct values, in rising order."""
     values = np.unique(np.asarray(x, dtype=float))
     return values[:-1] + np.diff(values) / 2
 
 
 def entropy_of_counts(counts: np.ndarray) -> np.ndarray:
-    """The entropy in bits of each set of class counts, which run along the last axis."""
+    """Return the entropy in bits of each set of class counts, which run along the last axis."""
     shares = counts / np.maximum(counts.sum(axis=-1, keepdims=True), 1)
     return (shares * np.log2(1 / np.where(shares > 0, shares, 1))).sum(axis=-1)
 
 
 def count_table(x: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """Class counts: one row for each distinct value of x, in order, and one column a class."""
+    """Return class counts: a row for each distinct value of x, in order, and a column per class."""
     values, codes = np.unique(x, return_inverse=True)
     n_classes = int(y.max()) + 1
     cells = np.bincount(codes * n_classes + y, minlength=len(values) * n_classes)
@@ -39,7 +39,7 @@ def count_table(x: np.ndarray, y: np.ndarray) -> np.ndarray:
 
 
 def threshold_gains(x: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """The information gain of each of `candidate_thresholds(x)`."""
+    """Return the information gain of each of `candidate_thresholds(x)`."""
     table = count_table(x, y)
     total = table.sum(axis=0)
     left = table.cumsum(axis=0)[:-1]
@@ -48,7 +48,7 @@ def threshold_gains(x: np.ndarray, y: np.ndarray) -> np.ndarray:
 
 
 def best_threshold(x: np.ndarray, y: np.ndarray) -> tuple[float | None, float]:
-    """(threshold, gain) of the best question about x, or (None, 0.0) for a constant x."""
+    """Return (threshold, gain) of the best split of x, or (None, 0.0) if x is constant."""
     gains = threshold_gains(x, y)
     if len(gains) == 0:
         return None, 0.0
@@ -56,7 +56,7 @@ def best_threshold(x: np.ndarray, y: np.ndarray) -> tuple[float | None, float]:
 
 
 def best_numeric_split(X: np.ndarray, y: np.ndarray) -> tuple[int | None, float | None, float]:
-    """(feature, threshold, gain) of the best question, or (None, None, 0.0) for equal rows."""
+    """Return the best (feature, threshold, gain), or (None, None, 0.0) if all rows are equal."""
     bests = [(feature, *best_threshold(x, y)) for feature, x in enumerate(X.T)]
     possible = [best for best in bests if best[1] is not None]
     if not possible:
@@ -67,7 +67,7 @@ def best_numeric_split(X: np.ndarray, y: np.ndarray) -> tuple[int | None, float 
 def should_stop(
     y: np.ndarray, depth: int, gain: float, max_depth: int | None, min_gain: float, min_rows: int
 ) -> bool:
-    """Whether the node is pure, at the depth limit, short of gain, or short of rows."""
+    """Return whether the node is pure, too deep, or has too little gain or too few rows."""
     depth_limit = np.inf if max_depth is None else max_depth
     may_split = 0 < y.sum() < len(y) and depth < depth_limit
     return not (may_split and gain >= min_gain and len(y) >= min_rows)
@@ -81,7 +81,7 @@ def build_tree(
     min_rows: int = 2,
     depth: int = 0,
 ) -> Node:
-    """The greedy tree by information gain. Every node holds its majority class, 0 in a tie."""
+    """Grow a tree greedily by information gain. Each node holds its majority class, 0 in a tie."""
     ones = int(y.sum())
     node = Node(int(2 * ones > len(y)), len(y), [len(y) - ones, ones])
     feature, threshold, gain = best_numeric_split(X, y)
@@ -96,7 +96,7 @@ def build_tree(
 
 
 def predict(tree: Node, X: np.ndarray) -> np.ndarray:
-    """The value of the leaf that each row reaches, in a tree of numeric two-way questions."""
+    """Return the value of the leaf that each row reaches, in a tree of two-way numeric splits."""
     X = np.asarray(X)
     values: list[Any] = []
     leaf_of_row = np.empty(len(X), dtype=int)

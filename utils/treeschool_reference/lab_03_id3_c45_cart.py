@@ -19,12 +19,12 @@ CartSplit = tuple[int, Any, float]
 
 
 def class_entropy(y: np.ndarray) -> float:
-    """The entropy of the labels in bits, and 0 where there are none."""
+    """Return the entropy of the labels in bits, and 0 where there are none."""
     return float(entropy_of_counts(np.unique(y, return_counts=True)[1]))
 
 
 def conditional_entropy(x: np.ndarray, y: np.ndarray) -> float:
-    """The entropy of y within each category of x, weighted by the category's share of the rows."""
+    """Return the entropy of y within each category of x, averaged by share of the rows."""
     table = count_table(x, y)
     return float(table.sum(axis=1) @ entropy_of_counts(table) / len(y))
 
@@ -34,24 +34,27 @@ def information_gain(x: np.ndarray, y: np.ndarray) -> float:
 
 
 def gain_ratio(x: np.ndarray, y: np.ndarray) -> float:
-    """The gain over the entropy of x itself, and 0 where x has one category."""
+    """Return the information gain divided by the entropy of x, or 0 if x has one category."""
     split_information = class_entropy(x)
     return information_gain(x, y) / split_information if split_information else 0.0
 
 
 def gini_of_counts(counts: np.ndarray) -> np.ndarray:
-    """The Gini impurity of each set of class counts, which run along the last axis."""
+    """Return the Gini impurity of each set of class counts, which run along the last axis."""
     shares = counts / np.maximum(counts.sum(axis=-1, keepdims=True), 1)
     return (shares * (1 - shares)).sum(axis=-1)
 
 
 def gini(y: np.ndarray) -> float:
-    """The chance that two draws with replacement disagree, and 0 where there are no labels."""
+    """Return the Gini impurity, or 0 if there are no labels.
+
+    It is the probability that two labels drawn with replacement differ.
+    """
     return float(gini_of_counts(np.unique(y, return_counts=True)[1]))
 
 
 def cart_splits(X: np.ndarray, y: np.ndarray, is_numeric: Sequence[bool]) -> list[CartSplit]:
-    """(feature, value, weighted Gini) of every two-way question that parts the rows."""
+    """Return (feature, value, weighted Gini) of every two-way split with rows on both sides."""
     splits: list[CartSplit] = []
     for feature, (x, numeric) in enumerate(zip(X.T, is_numeric, strict=True)):
         table = count_table(x, y)
@@ -67,7 +70,7 @@ def cart_splits(X: np.ndarray, y: np.ndarray, is_numeric: Sequence[bool]) -> lis
 
 
 def best_cart_split(X: np.ndarray, y: np.ndarray, is_numeric: Sequence[bool]) -> CartSplit | None:
-    """The question of least weighted Gini, or None where all rows are equal."""
+    """Return the split of lowest weighted Gini, or None if all rows are equal."""
     return min(cart_splits(X, y, is_numeric), key=lambda split: split[2], default=None)
 
 
@@ -75,7 +78,7 @@ CRITERIA = {"gain": information_gain, "ratio": gain_ratio}
 
 
 def build_many_way_tree(X: np.ndarray, y: np.ndarray, criterion: str) -> Node:
-    """The greedy tree with one branch a category. A tied majority goes to the lowest class."""
+    """Grow a tree greedily, with a branch for each category. Tied votes go to the lowest class."""
     if criterion not in CRITERIA:
         raise ValueError(f"criterion must be 'gain' or 'ratio', not {criterion!r}")
     classes, counts = np.unique(y, return_counts=True)
@@ -93,7 +96,7 @@ def build_many_way_tree(X: np.ndarray, y: np.ndarray, criterion: str) -> Node:
 
 
 def predict_many_way(tree: Node, X: np.ndarray) -> np.ndarray:
-    """The value of the node where each row stops: a leaf, or one with no branch for the row."""
+    """Return the value of the node where each row stops: a leaf, or one with no branch for it."""
     predictions = np.full(len(X), tree.value)
     for category, child in zip(tree.categories or [], tree.children, strict=True):
         rows = X[:, tree.feature] == category

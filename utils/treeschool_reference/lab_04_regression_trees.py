@@ -11,12 +11,12 @@ from treeschool.tree import Node
 
 
 def sum_of_squares(y: np.ndarray) -> float:
-    """The squared error of predicting the mean, and 0 where there are no rows."""
+    """Return the squared error of predicting the mean, and 0 where there are no rows."""
     return float(len(y) * y.var()) if len(y) else 0.0
 
 
 def variance_reduction(y: ArrayLike, goes_left: ArrayLike) -> float:
-    """The variance between the sides' means, which is what a split takes from the total."""
+    """Return the fall in variance from a split, which is the variance between the sides' means."""
     targets, left = _centred(y), np.asarray(goes_left, dtype=bool)
     share = float(left.mean())
     if share in (0.0, 1.0):
@@ -30,7 +30,10 @@ def split_sse(x: ArrayLike, y: ArrayLike, threshold: float) -> float:
 
 
 def best_sweep_split(x: ArrayLike, y: ArrayLike) -> tuple[float | None, float]:
-    """The best midpoint and its SSE. Rows of equal x are pooled, so every gap is a candidate."""
+    """Return the best midpoint and its SSE.
+
+    Rows of equal x are grouped, so every gap between groups is a candidate.
+    """
     targets = _centred(y)
     values, group, sizes = np.unique(x, return_inverse=True, return_counts=True)
     if len(values) == 1:
@@ -44,7 +47,7 @@ def best_sweep_split(x: ArrayLike, y: ArrayLike) -> tuple[float | None, float]:
 
 
 def build_regression_tree(X: ArrayLike, y: ArrayLike, max_depth: int, min_rows: int = 2) -> Node:
-    """The greedy tree. Like scikit-learn's, it makes a split that gains nothing."""
+    """Grow a regression tree greedily. Like scikit-learn, it splits even when the gain is 0."""
     table, targets = np.asarray(X, dtype=float), np.asarray(y, dtype=float)
     if table.ndim != 2 or targets.shape != (len(table),) or not len(table):
         raise ValueError(f"X must be (n, M) and y (n,), n >= 1, not {table.shape}, {targets.shape}")
@@ -67,7 +70,7 @@ def build_regression_tree(X: ArrayLike, y: ArrayLike, max_depth: int, min_rows: 
 
 
 def rmse_and_r2(y: ArrayLike, predictions: ArrayLike) -> tuple[float, float]:
-    """R² is NaN where the targets are all equal, since there is no error to remove."""
+    """Return (RMSE, R²). R² is NaN if all targets are equal, since their variance is 0."""
     targets = np.asarray(y, dtype=float)
     mse = float(np.square(targets - np.asarray(predictions)).mean())
     return math.sqrt(mse), 1 - mse / float(targets.var()) if np.ptp(targets) else math.nan
@@ -76,7 +79,7 @@ def rmse_and_r2(y: ArrayLike, predictions: ArrayLike) -> tuple[float, float]:
 def k_fold_indices(
     n_rows: int, k: int, rng: np.random.Generator
 ) -> list[tuple[np.ndarray, np.ndarray]]:
-    """A (training, validation) pair for each of k shuffled folds."""
+    """Return a (training, validation) pair for each of k shuffled folds."""
     if not 2 <= k <= n_rows:
         raise ValueError(f"k must be from 2 to the number of rows, {n_rows}, not {k}")
     fold_of = rng.permutation(n_rows) % k
@@ -84,6 +87,6 @@ def k_fold_indices(
 
 
 def _centred(y: ArrayLike) -> np.ndarray:
-    """Squares of large targets would round their spread away."""
+    """Return the targets minus their mean, since squaring large targets loses precision."""
     targets = np.asarray(y, dtype=float)
     return targets - targets.mean()

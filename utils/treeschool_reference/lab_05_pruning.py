@@ -1,8 +1,8 @@
-"""Lab 05: stopping early, and six ways to cut a grown tree back.
+"""Lab 05: pre-pruning, and six ways to prune a grown tree.
 
-A node has n rows and makes e errors as a leaf; its subtree makes E errors with L leaves.
-No function changes the tree that it is given. Those that take rows need numeric two-way
-questions; the others read only `counts` and `children`.
+A node has n rows and makes e errors as a leaf; its subtree makes E errors with L leaves. No
+function changes the tree that it is given. Those that take rows need two-way numeric splits; the
+others read only `counts` and `children`.
 """
 
 from __future__ import annotations
@@ -29,7 +29,7 @@ def training_errors(tree: Node) -> int:
 
 
 def sides_of(node: Node, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Masks of the rows that go left and right at a numeric question."""
+    """Return masks of the rows that go left and right at a numeric split."""
     left = X[:, node.feature] <= node.threshold
     return left, ~left
 
@@ -41,7 +41,7 @@ def errors_on(tree: Node, X: np.ndarray, y: np.ndarray) -> int:
 def build_pre_pruned_tree(
     X: np.ndarray, y: np.ndarray, X_val: np.ndarray, y_val: np.ndarray, min_saved: int = 1
 ) -> Node:
-    """Split only where the split alone saves at least `min_saved` validation errors."""
+    """Grow a tree, making only splits that each save at least `min_saved` validation errors."""
     leaf = _leaf_of(y)
     feature, threshold, _ = best_numeric_split(X, y)
     if feature is None:
@@ -64,7 +64,7 @@ def _leaf_of(y: np.ndarray) -> Node:
 
 
 def prune_reduced_error(tree: Node, X_val: np.ndarray, y_val: np.ndarray) -> Node:
-    """REP: the smallest of the prunings that make the fewest validation errors."""
+    """Return the smallest pruning with the fewest validation errors (reduced error pruning)."""
 
     def prune(node: Node, rows: np.ndarray) -> tuple[Node, int]:
         as_leaf = node.as_leaf(), int(np.count_nonzero(y_val[rows] != node.value))
@@ -79,32 +79,35 @@ def prune_reduced_error(tree: Node, X_val: np.ndarray, y_val: np.ndarray) -> Nod
 
 
 def _cut_where(tree: Node, should_cut: Callable[[Node], bool]) -> Node:
-    """A copy in which the topmost nodes that meet the condition are leaves."""
+    """Return a copy in which the topmost nodes that meet the condition are leaves."""
     if tree.is_leaf or should_cut(tree):
         return tree.as_leaf()
     return replace(tree, children=[_cut_where(child, should_cut) for child in tree.children])
 
 
 def pessimistic_margin(node: Node) -> float:
-    """E′ + its standard error − (e + ½). PEP cuts where this is not negative."""
+    """Return E′ + its standard error − (e + ½), where E′ = E + L / 2.
+
+    Pessimistic pruning cuts a node where this is not negative.
+    """
     n = sum(node.counts)
     corrected = training_errors(node) + node.n_leaves / 2
     return corrected + math.sqrt(corrected * (n - corrected) / n) - errors_as_leaf(node) - 0.5
 
 
 def prune_pessimistic(tree: Node) -> Node:
-    """PEP (Quinlan, 1987), from the top down."""
+    """Apply pessimistic error pruning (PEP; Quinlan, 1987), from the top down."""
     return _cut_where(tree, lambda node: pessimistic_margin(node) >= 0)
 
 
 def static_error(node: Node, m: float, priors: Sequence[float]) -> float:
-    """The m-estimate of the node's error rate as a leaf."""
+    """Return the m-estimate of the node's error rate as a leaf."""
     smoothed = np.add(node.counts, np.multiply(m, priors))
     return float(1 - smoothed.max() / (sum(node.counts) + m))
 
 
 def backed_up_error(node: Node, m: float, priors: Sequence[float]) -> float:
-    """The row-weighted error of the node's children, once each is pruned."""
+    """Return the mean error of the node's pruned children, weighted by their rows."""
     errors = [
         min(static_error(child, m, priors), backed_up_error(child, m, priors))
         for child in node.children
@@ -114,7 +117,10 @@ def backed_up_error(node: Node, m: float, priors: Sequence[float]) -> float:
 
 
 def prune_minimum_error(tree: Node, m: float, priors: Sequence[float]) -> Node:
-    """MEP (Niblett and Bratko, 1986), with the m-estimate (Cestnik and Bratko, 1991)."""
+    """Apply minimum error pruning (MEP; Niblett and Bratko, 1986).
+
+    Errors are m-estimates (Cestnik and Bratko, 1991).
+    """
     return _cut_where(
         tree,
         lambda node: static_error(node, m, priors) <= backed_up_error(node, m, priors) + ROUNDING,
@@ -122,24 +128,27 @@ def prune_minimum_error(tree: Node, m: float, priors: Sequence[float]) -> Node:
 
 
 def g_statistic(node: Node) -> float:
-    """2n times the information gain of the node's question, in nats."""
+    """Return the G statistic of the node's split: 2n times its information gain in nats."""
     table = np.array([child.counts for child in node.children])
     before = table.sum() * entropy_of_counts(table.sum(axis=0))
     return float(2 * math.log(2) * (before - table.sum(axis=1) @ entropy_of_counts(table)))
 
 
 def prune_critical_value(tree: Node, critical_value: float) -> Node:
-    """CVP (Mingers, 1987): cut the subtrees in which no G reaches the critical value."""
+    """Apply critical value pruning (CVP; Mingers, 1987).
+
+    A subtree is cut if no G statistic in it reaches the critical value.
+    """
     return _cut_where(tree, lambda top: max(map(g_statistic, questions(top))) < critical_value)
 
 
 def questions(tree: Node) -> list[Node]:
-    """The nodes that have children, in pre-order."""
+    """Return the nodes that have children, in pre-order."""
     return [node for node in tree.nodes() if not node.is_leaf]
 
 
 def weakest_link(tree: Node) -> tuple[float, Node]:
-    """The least α = (e − E) / (N(L − 1)), and the tree with every node of that α cut."""
+    """Return the least α = (e − E) / (N(L − 1)), and the tree with every node of that α cut."""
     if tree.is_leaf:
         raise ValueError("A single leaf has no weakest link: the tree needs a question.")
 
@@ -154,7 +163,10 @@ def weakest_link(tree: Node) -> tuple[float, Node]:
 def prune_cost_complexity(
     tree: Node, X_val: np.ndarray, y_val: np.ndarray
 ) -> tuple[list[float], list[Node], int]:
-    """CCP (Breiman and others, 1984): (alphas, trees, the position of the chosen tree)."""
+    """Apply cost-complexity pruning (CCP; Breiman and others, 1984).
+
+    Return (alphas, trees, the position of the chosen tree).
+    """
     path = [(0.0, tree)]
     while not path[-1][1].is_leaf:
         path.append(weakest_link(path[-1][1]))
@@ -164,7 +176,10 @@ def prune_cost_complexity(
 
 
 def prune_optimal(tree: Node) -> dict[int, Node]:
-    """OPP (Bohanec and Bratko, 1994): for each possible size, a pruning of fewest errors."""
+    """Return a pruning with the fewest training errors for each possible number of leaves.
+
+    This is optimal pruning (OPP; Bohanec and Bratko, 1994).
+    """
     return {size: pruned for size, (_, pruned) in sorted(_optimal_table(tree).items())}
 
 

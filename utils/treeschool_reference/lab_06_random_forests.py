@@ -16,17 +16,17 @@ Split = tuple[int, float]
 
 
 def bootstrap_sample(n: int, rng: Generator) -> np.ndarray:
-    """n row numbers below n, drawn with replacement."""
+    """Return n row numbers below n, drawn with replacement."""
     return rng.choice(n, size=n)
 
 
 def out_of_bag_rows(sample: ArrayLike, n: int) -> np.ndarray:
-    """The row numbers below n that are not in the sample."""
+    """Return the row numbers below n that are not in the sample."""
     return np.setdiff1d(np.arange(n), sample)
 
 
 def combine_predictions(predictions: ArrayLike, task: str) -> np.ndarray:
-    """Down each column of a (B, n) table: the vote, ties to the lowest class, or the mean."""
+    """Return the vote or the mean of each column of a (B, n) table. Ties go to the lowest class."""
     table = np.asarray(predictions)
     return _combine(table, np.ones(table.shape, dtype=bool), task)
 
@@ -34,14 +34,17 @@ def combine_predictions(predictions: ArrayLike, task: str) -> np.ndarray:
 def fit_bagging(
     X: np.ndarray, y: np.ndarray, task: str, n_trees: int, rng: Generator
 ) -> tuple[Ensemble, list[np.ndarray]]:
-    """Full trees on bootstrap samples, and the samples: a forest whose nodes see every feature."""
+    """Return full trees grown on bootstrap samples, and the samples.
+
+    Bagging is a forest in which every node considers every feature.
+    """
     return fit_forest(X, y, task, n_trees, rng, max_features=X.shape[1])
 
 
 def best_random_split(
     X: np.ndarray, y: np.ndarray, task: str, rng: Generator, max_features: int | None = None
 ) -> Split | None:
-    """The best split among `max_features` of the columns that vary: ⌊√M⌋ of them by default."""
+    """Return the best split among `max_features` random columns that vary (⌊√M⌋ by default)."""
     if max_features is None:
         max_features = math.isqrt(X.shape[1])
     if max_features < 1:
@@ -63,7 +66,10 @@ def fit_forest(
     rng: Generator,
     max_features: int | None = None,
 ) -> tuple[Ensemble, list[np.ndarray]]:
-    """Full trees on bootstrap samples, with features drawn at each node, and the samples."""
+    """Return full trees grown on bootstrap samples, and the samples.
+
+    Each node draws its own features.
+    """
     if np.isnan(X).any():
         raise ValueError("X has missing values, which a forest of this course cannot split on")
     samples = [bootstrap_sample(len(y), rng) for _ in range(n_trees)]
@@ -71,14 +77,14 @@ def fit_forest(
 
 
 def predict_forest(forest: Ensemble, X: np.ndarray, task: str) -> np.ndarray:
-    """The trees' vote or mean for each row of X."""
+    """Return the trees' vote or mean for each row of X."""
     return combine_predictions([predict(tree, X) for tree in forest.trees], task)
 
 
 def out_of_bag_score(
     forest: Ensemble, samples: Sequence[np.ndarray], X: np.ndarray, y: np.ndarray, task: str
 ) -> float:
-    """The score over the rows that some tree left out, each judged by those trees alone."""
+    """Return the score of the out-of-bag rows, each predicted by the trees that left it out."""
     left_out = np.array([np.bincount(sample, minlength=len(y)) == 0 for sample in samples])
     judged = left_out.any(axis=0)
     if not judged.any():
@@ -95,7 +101,7 @@ def permutation_importance(
     n_repeats: int,
     rng: Generator,
 ) -> np.ndarray:
-    """For each feature, the mean fall in score over `n_repeats` shuffles of its column."""
+    """Return for each feature, the mean fall in score over `n_repeats` shuffles of its column."""
 
     def shuffled_score(column: np.ndarray) -> float:
         return score(y, model(np.where(column, X[rng.permutation(len(X))], X)), task)
@@ -106,14 +112,14 @@ def permutation_importance(
 
 
 def score(y: np.ndarray, predicted: np.ndarray, task: str) -> float:
-    """Accuracy for classes, R² for numbers."""
+    """Return the accuracy for classification, or R² for regression."""
     if _is_classification(task):
         return float(np.mean(predicted == y))
     return float(1 - np.mean((predicted - y) ** 2) / np.var(y))
 
 
 def split_gains(X: np.ndarray, y: np.ndarray, task: str) -> tuple[np.ndarray, np.ndarray]:
-    """The fall in Gini or in variance at each cut of each sorted column, and its threshold.
+    """Return the fall in Gini or variance at each cut of each sorted column, and the thresholds.
 
     Both have shape (n - 1, M). A cut between equal values gains -inf.
     """

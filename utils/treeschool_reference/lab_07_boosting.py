@@ -16,7 +16,7 @@ LEAST_CURVATURE = 1e-16
 
 
 def fit_weighted_stump(X: ArrayLike, y: ArrayLike, weights: ArrayLike) -> Node:
-    """The stump of least weighted Gini impurity.
+    """Return the stump of least weighted Gini impurity.
 
     A side of weight W and signed weight S costs (W - S²/W) / 2, so the best split has the
     greatest sum of S²/W.
@@ -34,7 +34,7 @@ def fit_weighted_stump(X: ArrayLike, y: ArrayLike, weights: ArrayLike) -> Node:
     def purity_of_first_rows(rows: np.ndarray) -> np.ndarray:
         return (signed[rows].cumsum(axis=0) ** 2 / mass[rows].cumsum(axis=0))[:-1]
 
-    # Summed from each end: the total less the left would round a very light right side to 0.
+    # Sum from each end, because total minus left would round a tiny right-hand weight to 0.
     purity = purity_of_first_rows(order) + purity_of_first_rows(order[::-1])[::-1]
     feature, gap = divmod(int(np.where(is_gap, purity, -1).T.argmax()), len(purity))
     threshold = float(values[gap : gap + 2, feature].mean())
@@ -44,7 +44,7 @@ def fit_weighted_stump(X: ArrayLike, y: ArrayLike, weights: ArrayLike) -> Node:
 
 
 def learner_weight(weights: ArrayLike, wrong: ArrayLike) -> float:
-    """SAMME's alpha for two classes: the log-odds of being right."""
+    """Return SAMME's alpha for two classes: the log-odds that the learner is right."""
     error = max(float(np.average(np.asarray(wrong), weights=np.asarray(weights))), LEAST_ERROR)
     return math.log1p(-error) - math.log(error)
 
@@ -60,11 +60,11 @@ def draw_by_weight(weights: ArrayLike, n_draws: int, rng: np.random.Generator) -
 
 
 def fit_adaboost(X: ArrayLike, y: ArrayLike, n_rounds: int) -> Ensemble:
-    """Up to n_rounds stumps. One that makes no error is the last."""
+    """Fit AdaBoost with up to n_rounds stumps, stopping after a stump that makes no error."""
     table, labels = np.asarray(X, dtype=float), np.asarray(y)
     model, scores = Ensemble(weights=[]), np.zeros(len(labels))
     for _ in range(n_rounds):
-        # All the reweightings so far multiply up to the exponential loss of the scores.
+        # The product of all the reweightings so far is the exponential loss of the scores.
         exponents = -labels * scores / 2
         weights = np.exp(exponents - exponents.max())
         stump = fit_weighted_stump(table, labels, weights)
@@ -78,7 +78,7 @@ def fit_adaboost(X: ArrayLike, y: ArrayLike, n_rounds: int) -> Ensemble:
 
 
 def staged_predictions(model: Ensemble, X: ArrayLike) -> np.ndarray:
-    """A (B, n) array: row b holds the scores after the first b + 1 trees."""
+    """Return a (B, n) array whose row b holds the scores after the first b + 1 trees."""
     outputs = np.array([predict(tree, np.asarray(X)) for tree in model.trees], dtype=float)
     return model.base + np.cumsum(np.asarray(model.weights)[:, None] * outputs, axis=0)
 
@@ -96,12 +96,12 @@ def negative_gradient(y: ArrayLike, scores: ArrayLike, loss: str) -> np.ndarray:
 
 
 def curvature(scores: np.ndarray, loss: str) -> np.ndarray:
-    """Each row's second derivative of the loss, by which a leaf's step is divided."""
+    """Return each row's second derivative of the loss, which divides a leaf's Newton step."""
     return sigmoid(scores) * sigmoid(-scores) if loss == "logistic" else np.ones(len(scores))
 
 
 def best_constant(y: np.ndarray, loss: str) -> float:
-    """The one score for all rows that has the least loss."""
+    """Return the constant score that minimises the loss over all rows."""
     if loss not in ("squared", "logistic"):
         raise ValueError(f"loss must be 'squared' or 'logistic', not {loss!r}")
     if loss == "squared":
@@ -114,7 +114,7 @@ def best_constant(y: np.ndarray, loss: str) -> float:
 def fit_gradient_boosting(
     X: ArrayLike, y: ArrayLike, loss: str, n_rounds: int, learning_rate: float, max_depth: int
 ) -> Ensemble:
-    """Trees are stored unshrunk, with the learning rate as their weight."""
+    """Fit gradient boosting. The learning rate is each tree's weight, and is not in its values."""
     table, targets = np.asarray(X, dtype=float), np.asarray(y, dtype=float)
     model = Ensemble(weights=[learning_rate] * n_rounds, base=best_constant(targets, loss))
     scores = np.full(len(targets), model.base)

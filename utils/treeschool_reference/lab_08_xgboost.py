@@ -24,7 +24,7 @@ LEAST_GAIN = 1e-6
 
 
 def gradients_and_hessians(y: ArrayLike, margins: Vector, objective: str) -> tuple[Vector, Vector]:
-    """Each row's first and second derivative of the loss, with respect to its margin."""
+    """Return each row's first and second derivative of the loss, with respect to its margin."""
     booster_inputs.require_objective(objective)
     if objective == SQUARED:
         g = np.subtract(margins, y)
@@ -34,12 +34,12 @@ def gradients_and_hessians(y: ArrayLike, margins: Vector, objective: str) -> tup
 
 
 def leaf_weight(G: Any, H: Any, reg_lambda: float) -> Any:
-    """The w that minimises G·w + ½(H + λ)·w², for numbers or arrays."""
+    """Return the w that minimises G·w + ½(H + λ)·w², for numbers or arrays."""
     return -G / (H + reg_lambda)
 
 
 def split_gain(G_left: Any, H_left: Any, G_right: Any, H_right: Any, reg_lambda: float) -> Any:
-    """Twice the fall in the objective, as XGBoost reports it, for numbers or arrays."""
+    """Return twice the fall in the objective, as XGBoost reports it, for numbers or arrays."""
 
     def score(G: Any, H: Any) -> Any:
         return -G * leaf_weight(G, H, reg_lambda)
@@ -56,9 +56,9 @@ def allowed_splits(
     min_child_weight: float,
     missing_left: bool = False,
 ) -> tuple[Vector, Vector]:
-    """Every allowed threshold of a column, ascending, and its gain.
+    """Return every allowed threshold of a column, in ascending order, and its gain.
 
-    An infinite threshold parts the missing rows from all the others.
+    An infinite threshold separates the missing rows from all the others.
     """
     missing_at = -np.inf if missing_left else np.inf
     values, group = np.unique(np.where(np.isnan(x), missing_at, x), return_inverse=True)
@@ -73,18 +73,21 @@ def allowed_splits(
 def best_exact_split(
     x: Vector, g: Vector, h: Vector, reg_lambda: float, min_child_weight: float
 ) -> tuple[float | None, float]:
-    """(threshold, gain) for a column without gaps, or (None, -inf) where nothing is allowed."""
+    """Return the best (threshold, gain) of a column with no NaN, or (None, -inf) if none.
+
+    Only allowed splits count.
+    """
     return _best(*allowed_splits(x, g, h, reg_lambda, min_child_weight))
 
 
 def best_split_with_missing(
     x: Vector, g: Vector, h: Vector, reg_lambda: float, min_child_weight: float
 ) -> tuple[float | None, bool, float]:
-    """(threshold, missing_left, gain). Where no row is missing, missing_left is False."""
+    """Return the best (threshold, missing_left, gain). If x has no NaN, missing_left is False."""
     threshold, gain = _best(*allowed_splits(x, g, h, reg_lambda, min_child_weight))
     if np.isnan(x).any():
         thresholds, gains = allowed_splits(x, g, h, reg_lambda, min_child_weight, True)
-        # The threshold -inf is only the mirror image of +inf, which has been tried.
+        # The threshold -inf gives the same split as +inf, which has been tried.
         finite = np.isfinite(thresholds)
         left_threshold, left_gain = _best(thresholds[finite], gains[finite])
         if left_gain > gain:
@@ -99,7 +102,7 @@ def _best(thresholds: Vector, gains: Vector) -> tuple[float | None, float]:
 
 
 def prune_by_gamma(tree: Node, gamma: float) -> Node:
-    """A new tree, keeping each split that gains gamma or has such a split below it."""
+    """Return a new tree with only the splits that gain at least gamma, and their ancestors."""
     if not any(node.children and (node.gain or 0.0) >= gamma for node in tree.nodes()):
         return tree.as_leaf()
     return replace(tree, children=[prune_by_gamma(child, gamma) for child in tree.children])
@@ -114,7 +117,7 @@ def grow_boosted_tree(
     reg_lambda: float,
     min_child_weight: float,
 ) -> Node:
-    """One round's tree, unpruned. Its values include the learning rate."""
+    """Grow one round's tree, without pruning. Its values include the learning rate."""
     value = learning_rate * leaf_weight(np.sum(g), np.sum(h), reg_lambda)
     node = Node(value=float(value), n_rows=len(X))
     to_beat = LEAST_GAIN
@@ -144,7 +147,7 @@ def fit_xgboost(
     gamma: float = 0.0,
     min_child_weight: float = 1.0,
 ) -> Ensemble:
-    """The model that XGBoost fits with `tree_method="exact"`. Names and defaults are its own.
+    """Fit the same model as XGBoost with `tree_method="exact"`, using its names and defaults.
 
     X is (n, M), with NaN for a missing value. `objective` is "reg:squarederror" or
     "binary:logistic". Give the result to `predict_margin`.
@@ -181,7 +184,7 @@ def _float32_derivatives(
 ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     if objective == SQUARED:
         return margins - y, np.ones_like(y)
-    # NumPy's float32 exp can be a last digit away from C's; float64, rounded, hardly ever is.
+    # NumPy's float32 exp can differ from C's in the last digit. Rounded float64 rarely does.
     odds_against = np.exp(np.minimum(-margins, np.float32(88.7)).astype(float))
     p = np.asarray(1 / (odds_against.astype(np.float32) + 1), np.float32)
     return p - y, np.maximum(p * (np.float32(1) - p), np.float32(1e-16))

@@ -1,4 +1,4 @@
-"""Lab 09: boosting on binned features, and knowing when to stop."""
+"""Lab 09: boosting on binned features, and early stopping."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ Histograms = tuple[Floats, Floats]
 
 
 def quantile_bins(x: Floats, max_bin: int) -> tuple[Floats, NDArray[np.intp]]:
-    """A column's cuts, and each row's bin: how many cuts are at most x, or max_bin for NaN."""
+    """Return a column's cuts, and each row's bin: the number of cuts ≤ x, or max_bin for NaN."""
     missing = np.isnan(x)
     present = np.sort(x[~missing])
     if np.count_nonzero(present[1:] > present[:-1]) >= max_bin:
@@ -32,7 +32,7 @@ def quantile_bins(x: Floats, max_bin: int) -> tuple[Floats, NDArray[np.intp]]:
 def gradient_histograms(
     bins: NDArray[np.integer], g: Floats, h: Floats, rows: Rows, max_bin: int
 ) -> Histograms:
-    """The sums of g and of h over these rows, each of shape (M, max_bin + 1)."""
+    """Return the sums of g and of h over these rows, each of shape (M, max_bin + 1)."""
     sums = BinnedTable(bins.T, max_bin).sums_of(as_pairs(g, h), rows)
     return sums.real, sums.imag
 
@@ -40,7 +40,7 @@ def gradient_histograms(
 def best_histogram_split(
     G: Floats, H: Floats, reg_lambda: float, min_child_weight: float
 ) -> tuple[int, int, bool, float] | None:
-    """(feature, last_bin, missing_left, gain), or None where no allowed split gains."""
+    """Return the best allowed (feature, last_bin, missing_left, gain), or None if none gains."""
     split = scan(as_pairs(G, H), reg_lambda, min_child_weight)
     return None if split is None else split[:]
 
@@ -54,7 +54,7 @@ def sibling_histograms(
     G: Floats,
     H: Floats,
 ) -> tuple[Histograms, Histograms]:
-    """Both children's histograms: the smaller's from its rows, the larger's by subtraction."""
+    """Return both children's histograms: the smaller's from its rows, the other by subtraction."""
     table = BinnedTable(bins.T, G.shape[1] - 1)
     left, right = table.sums_of_children(as_pairs(g, h), left_rows, right_rows, as_pairs(G, H))
     return (left.real, left.imag), (right.real, right.imag)
@@ -73,7 +73,7 @@ def fit_histogram_booster(
     min_child_weight: float = 1.0,
     max_bin: int = 256,
 ) -> Ensemble:
-    """A booster like XGBoost's with `tree_method="hist"`. Names and defaults are its own.
+    """Fit a booster like XGBoost's `tree_method="hist"`, using its names and defaults.
 
     X is (n, M), with NaN for a missing value. `objective` is "reg:squarederror" or
     "binary:logistic". Give the result to `predict_margin`. XGBoost estimates the quantiles
@@ -106,7 +106,7 @@ def fit_histogram_booster(
 
 
 def _bin_features(X: Floats, max_bin: int) -> tuple[list[Floats], BinnedTable]:
-    """Each feature's cuts, and the binned table, with no more bins than some feature uses."""
+    """Return each feature's cuts, and the binned table, with only as many bins as are needed."""
     max_bin = min(max_bin, len(X))
     cuts, columns = [], np.empty(X.T.shape, dtype=np.min_scalar_type(max_bin))
     for feature, x in enumerate(X.T):
@@ -170,7 +170,7 @@ class _Grower:
 
 
 def early_stopping(losses: Iterable[float], patience: int) -> tuple[int, int]:
-    """(best_round, rounds_run), counted from 1. No loss is read after the one that ends it."""
+    """Return (best_round, rounds_run), counted from 1. No loss is read after the stopping round."""
     if patience < 1:
         raise ValueError(f"patience must be 1 or more, not {patience!r}")
     seen: list[float] = []

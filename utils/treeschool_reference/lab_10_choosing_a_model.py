@@ -24,7 +24,7 @@ Folds = Sequence[tuple[np.ndarray, np.ndarray]]
 def out_of_fold_predictions(
     learner: Learner, X: np.ndarray, y: np.ndarray, folds: Folds
 ) -> np.ndarray:
-    """Each row's prediction, from the fit that held it out."""
+    """Return each row's prediction, from the fit that held it out."""
     held_out = np.concatenate([validation for _, validation in folds])
     if not np.array_equal(np.sort(held_out), np.arange(len(y))):
         raise ValueError("the folds must hold out every row exactly once")
@@ -40,7 +40,10 @@ def stack_predictions(
     X_test: np.ndarray,
     folds: Folds,
 ) -> np.ndarray:
-    """The meta-learner learns from out-of-fold predictions, and then combines those of refits."""
+    """Fit the meta-learner on out-of-fold predictions, and return its test predictions.
+
+    For the test rows, it combines the predictions of learners refitted on all training rows.
+    """
     held_out = np.array([out_of_fold_predictions(one, X_train, y_train, folds) for one in learners])
     refitted = np.array([one(X_train, y_train, X_test) for one in learners])
     return meta_learner(held_out.T, y_train, refitted.T)
@@ -54,7 +57,7 @@ def cross_validated_search(
     folds: Folds,
     error: Callable[[np.ndarray, np.ndarray], float],
 ) -> list[tuple[dict[str, Any], float]]:
-    """Every combination of settings with its out-of-fold error, the least error first."""
+    """Return every combination of settings with its out-of-fold error, the lowest error first."""
     combinations: list[dict[str, Any]] = [{}]
     for name, values in grid.items():
         combinations = [chosen | {name: value} for chosen in combinations for value in values]
@@ -66,7 +69,7 @@ def cross_validated_search(
 
 
 def fit_predict(X_train: np.ndarray, y_train: np.ndarray, X_test: np.ndarray) -> np.ndarray:
-    """One of the capstone's many right answers: a small booster."""
+    """Predict with a small booster. This is one of the capstone's many right answers."""
     model = fit_xgboost(
         X_train,
         y_train,
@@ -83,11 +86,11 @@ def mean_baseline(X_train: np.ndarray, y_train: np.ndarray, X_test: np.ndarray) 
 
 
 def line_baseline(X_train: np.ndarray, y_train: np.ndarray, X_test: np.ndarray) -> np.ndarray:
-    """Least squares, with an intercept."""
+    """Predict by least-squares linear regression, with an intercept."""
     centre, mean = X_train.mean(axis=0), y_train.mean()
     return mean + (X_test - centre) @ np.linalg.lstsq(X_train - centre, y_train - mean)[0]
 
 
 def tree_baseline(X_train: np.ndarray, y_train: np.ndarray, X_test: np.ndarray) -> np.ndarray:
-    """One fully grown tree."""
+    """Predict with one fully grown regression tree."""
     return predict(build_regression_tree(X_train, y_train, max_depth=len(y_train)), X_test)

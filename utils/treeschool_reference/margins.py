@@ -1,4 +1,4 @@
-"""What a booster predicts, by XGBoost's rules. Serves the exact and the histogram booster."""
+"""Prediction by XGBoost's rules, for both the exact and the histogram booster."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from treeschool.tree import Ensemble, Node
 
 
 def predict_margin(model: Ensemble, X: ArrayLike) -> NDArray[np.float32]:
-    """The base plus each tree's leaf value, for every row: log-odds under logistic loss."""
+    """Return the base plus each tree's leaf value for every row: log-odds under logistic loss."""
     if not isinstance(model, Ensemble):
         raise TypeError(f"model must be an Ensemble, not {type(model).__name__}")
     table = as_table(X)
@@ -24,7 +24,7 @@ def predict_margin(model: Ensemble, X: ArrayLike) -> NDArray[np.float32]:
 
 
 def tree_output(tree: Node, X: NDArray[np.floating]) -> NDArray[np.floating]:
-    """The value of the leaf that each row reaches, in the precision of X."""
+    """Return the value of the leaf that each row reaches, in the precision of X."""
     output = np.empty(len(X), dtype=X.dtype)
     waiting = [(tree, np.arange(len(X)))]
     while waiting:
@@ -38,14 +38,14 @@ def tree_output(tree: Node, X: NDArray[np.floating]) -> NDArray[np.floating]:
 
 
 def goes_left(node: Node, x: NDArray[np.floating]) -> NDArray[np.bool_]:
-    """Which values of the node's column take its left branch."""
+    """Return a mask of the values of the node's column that take its left branch."""
     threshold = x.dtype.type(node.threshold)
     # Every comparison with NaN is false, so one comparison places the missing rows too.
     return ~(x >= threshold) if node.missing_left else x < threshold
 
 
 def as_table(X: ArrayLike) -> NDArray[np.float32]:
-    """X as XGBoost holds it: rows by columns of float32, with NaN for a missing value."""
+    """Return X as XGBoost stores it: a 2-D float32 array, with NaN for a missing value."""
     try:
         with np.errstate(over="ignore"):
             table = np.asarray(X, dtype=np.float32)

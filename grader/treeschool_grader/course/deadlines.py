@@ -15,7 +15,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Lateness:
-    """`fraction` is the share of the score to take off. If `unsure`, a person must decide."""
+    """The penalty for a late submission.
+
+    `fraction` is the share of the score to take off. If `unsure`, a person must decide.
+    """
 
     fraction: float = 0.0
     note: str | None = None
@@ -23,7 +26,7 @@ class Lateness:
 
 
 def deadline_for(settings: Settings, lab: str, student: str) -> datetime | None:
-    """The student's own deadline. An extension for the lab replaces one for the whole course."""
+    """Return the student's deadline. An extension for the lab overrides one for the course."""
     due = settings.due.get(lab)
     extension = settings.extensions.get((student, lab)) or settings.extensions.get((student, None))
     if due is None or extension is None:

@@ -40,7 +40,10 @@ class Extension:
 
 @dataclass(frozen=True)
 class Settings:
-    """Times are in `time_zone`. An extension's key is (student, lab), or (student, None)."""
+    """A course's settings.
+
+    Times are in `time_zone`. An extension's key is (student, lab), or (student, None) for all labs.
+    """
 
     time_zone: ZoneInfo = ZoneInfo("UTC")
     due: Mapping[str, datetime] = field(default_factory=dict)

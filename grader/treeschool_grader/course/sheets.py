@@ -40,7 +40,7 @@ class Sheet:
         return found[0] if found else None
 
     def body(self) -> Iterator[tuple[int, list[str]]]:
-        """The rows under the header that hold something, numbered as a spreadsheet shows them."""
+        """Yield the non-empty rows below the header, numbered as in a spreadsheet."""
         for number, row in enumerate(self.rows[self.header + 1 :], start=self.header + 2):
             if any(cell.strip() for cell in row) and row != self.rows[self.header]:
                 yield number, row
@@ -60,7 +60,7 @@ class Sheet:
 
 
 def plain(text: str) -> str:
-    """A title without its case, spaces and punctuation."""
+    """Return a title in lower case, without spaces or punctuation."""
     return "".join(filter(str.isalnum, text.casefold()))
 
 
@@ -114,7 +114,7 @@ def _find_header(sheet: Sheet) -> bool:
         if "identifier" in titles and len(titles) > 1:
             sheet.platform, sheet.header = "moodle", index
             return True
-    # A worksheet in another language is known by its shape.
+    # A worksheet in another language is recognised by its layout.
     for (index, header), (_, row) in zip(filled, filled[1:], strict=False):
         if _is_foreign_header(header) and PARTICIPANT.fullmatch(cell(row, 0)):
             if any(NUMBER.fullmatch(value.strip()) for value in row[2:]):
@@ -130,7 +130,7 @@ def _is_foreign_header(row: list[str]) -> bool:
 
 
 def _check_quotes(sheet: Sheet, text: str) -> None:
-    """A quote left open would swallow the students below it."""
+    """Raise an error on a bad quote, since an open one would hide the rows below it."""
     number = 1
     try:
         for _ in csv.reader(io.StringIO(text, newline=""), delimiter=sheet.delimiter, strict=True):
@@ -140,7 +140,7 @@ def _check_quotes(sheet: Sheet, text: str) -> None:
 
 
 def _check_widths(sheet: Sheet) -> None:
-    """Refuse rows whose cells have slipped, since a grade would land in the wrong place."""
+    """Raise an error if a row is wider than the header, since its grade would be misplaced."""
     width = len(sheet.rows[sheet.header])
     for number, row in sheet.body():
         if "".join(row[width:]).strip():

@@ -44,11 +44,11 @@ def _points_row(sheet: Sheet) -> int | None:
 
 
 def _column_for(sheet: Sheet, lab: str) -> tuple[int, list[str]]:
-    """The lab's column, added if need be, and a warning unless it bears the lab's own name."""
+    """Return the lab's column, adding it if needed, and a warning unless it has the lab's name."""
     header = sheet.rows[sheet.header]
     titles = [plain(ASSIGNMENT_ID.sub("", title)) for title in header]
     exact = [i for i, title in enumerate(titles) if title == plain(lab)]
-    found = exact or [i for i, title in enumerate(titles) if _means(title, lab)]
+    found = exact or [i for i, title in enumerate(titles) if _refers_to(title, lab)]
     if len(found) > 1:
         rivals = " and ".join(repr(header[i]) for i in found)
         raise UsageError(f"{sheet.path}: {rivals} could each be {lab}. Title just one of them so.")
@@ -68,8 +68,11 @@ def _column_for(sheet: Sheet, lab: str) -> tuple[int, list[str]]:
     ]
 
 
-def _means(title: str, lab: str) -> bool:
-    """For 01_entropy: "Lab 1", "Lab 01: Entropy", "Entropy", "Homework 01_entropy"."""
+def _refers_to(title: str, lab: str) -> bool:
+    """Return whether a column title refers to the lab.
+
+    For 01_entropy, these do: "Lab 1", "Lab 01: Entropy", "Entropy", "Homework 01_entropy".
+    """
     number, _, topic = lab.partition("_")
     short = (
         rf"lab0*{plain(number).lstrip('0')}|(lab)?(0*{plain(number).lstrip('0')})?{plain(topic)}"

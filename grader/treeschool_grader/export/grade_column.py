@@ -1,4 +1,4 @@
-"""What filling in a Canvas sheet and a Moodle sheet have in common."""
+"""Code shared by the Canvas and Moodle exports, for filling in a column of grades."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
 
 class Filling:
-    """One lab's column of a sheet. `concerns` gathers students under what to say of them."""
+    """One lab's column of a sheet. `concerns` maps each warning to the students it is about."""
 
     def __init__(self, sheet: Sheet, column: int, grades: LabGrades, people: People) -> None:
         self._sheet, self._column, self._grades, self._people = sheet, column, grades, people
@@ -26,7 +26,7 @@ class Filling:
         self.concerns: dict[str, list[str]] = defaultdict(list)
 
     def graded_rows(self) -> Iterator[tuple[Enrolled, str, Marks]]:
-        """Each row that is to get a grade, with its student and their marks."""
+        """Yield each row that should get a grade, with its student and their marks."""
         rows, standings = students_in(self._sheet), self._grades.standings
         students = self._people.match_rows(self._grades.lab, rows, among=standings)
         if lacking := sorted(standings.keys() - set(students)):
@@ -73,7 +73,7 @@ def scaled(marks: Marks, maximum: float) -> float:
 
 
 def _decimal_mark(sheet: Sheet) -> str:
-    """The one that most of the sheet's numbers have, or else what suits its separator."""
+    """Return the sheet's most common decimal mark, or else the usual one for its delimiter."""
     found = (DECIMAL.fullmatch(value.strip()) for _, row in sheet.body() for value in row)
     marks = [number[1] for number in found if number]
     return max(".,", key=marks.count) if marks else "," if sheet.delimiter == ";" else "."

@@ -36,9 +36,9 @@ def fill_moodle(sheet: Sheet, grades: LabGrades, people: People) -> list[str]:
 
 
 def _columns(sheet: Sheet, lab: str) -> tuple[int, int, list[str]]:
-    """The columns of the grade and of its maximum, and any warning about them."""
+    """Return the columns of the grade and of its maximum, and any warning about them."""
     if sheet.column("Identifier") is None:
-        maximum = _maximum_by_shape(sheet)
+        maximum = _find_maximum_column(sheet)
         title = cell(sheet.rows[sheet.header], maximum - 1)
         return maximum - 1, maximum, [f"{lab}: the grades went into the column {title!r}."]
     grade, stated = sheet.column("Grade"), sheet.column("Maximum Grade")
@@ -52,8 +52,11 @@ def _columns(sheet: Sheet, lab: str) -> tuple[int, int, list[str]]:
     return grade, stated, []
 
 
-def _maximum_by_shape(sheet: Sheet) -> int:
-    """In any language the maximum is one number all the way down, just right of the grades."""
+def _find_maximum_column(sheet: Sheet) -> int:
+    """Find the column of the maximum grade from its values, since titles vary by language.
+
+    It holds the same number in every row, and is just to the right of the grades.
+    """
     rows = [sheet.rows[student.row - 1] for student in students_in(sheet)]
     found = set()
     for column in range(2, len(sheet.rows[sheet.header])):

@@ -1,4 +1,4 @@
-"""Taking students' work in, from loose files, folders and learning platforms' downloads."""
+"""Importing students' work from loose files, folders and learning platforms' downloads."""
 
 from treeschool_grader.intake.download import Intake, take_in
 from treeschool_grader.intake.submitted import Submission, submissions_of

@@ -1,4 +1,4 @@
-"""Listing what one submission's zips hold, within the limits."""
+"""Listing the files in one submission's zips, within the limits on size, count and depth."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ MOST_FILES = 10_000
 
 
 def unpack(items: Sequence[Item], zips: ExitStack, zip_mb: float) -> tuple[list[Item], list[str]]:
-    """The files, each zip replaced by its members, and the cause for each that was passed over."""
+    """Return the files, with each zip replaced by its members, and the reason for any skipped."""
     files: list[Item] = []
     faults: list[str] = []
     size = count = 0

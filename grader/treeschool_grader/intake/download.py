@@ -1,4 +1,4 @@
-"""From a download to submitted/."""
+"""Importing a download into the course's submitted/ folder."""
 
 from __future__ import annotations
 
@@ -31,9 +31,11 @@ from treeschool_grader.intake.timestamps import TIMESTAMP, parse_timestamp
 
 @dataclass(frozen=True)
 class Intake:
-    """`students` had work in the paths. `missing` are on the roster and have handed in nothing.
+    """The result of importing submissions.
 
-    `unplaced` has a sentence for each file that went to nobody; with no paths, those of last time.
+    `students` had work in the paths. `missing` are on the roster and have handed in nothing.
+    `unplaced` has a sentence for each file that matched no student. If no paths were given, it
+    holds the sentences from the previous import.
     """
 
     students: list[str]
@@ -60,7 +62,7 @@ def take_in(
         owners = people.place(lab, (parcel.claim for parcel in sorter.parcels))
         if rows or owners:
             people.save()
-        # A worksheet's times hold for its own assignment alone, which its numbers tell.
+        # A worksheet's times apply only to its own assignment, known by its participant numbers.
         numbers = people.numbers_known(lab)
         times = {
             student: row.handed_in
@@ -74,7 +76,7 @@ def take_in(
         chooser = Chooser(course, lab, settings.limits)
         for student, own in parcels.items():
             attempts = Attempts(course, student, chooser)
-            counted, rivals = _without_rivals(own)
+            counted, rivals = _separate_conflicts(own)
             rivalry = None
             for rival in rivals:
                 cause = f"other files are already {student}'s. Rename one, or take it in alone."
@@ -103,7 +105,7 @@ def take_in(
 
 
 def _check_paths(course: Course, lab: str, paths: Sequence[Path]) -> tuple[list[Path], set[str]]:
-    """The paths to take in, and the students meant by those that are in submitted/ already."""
+    """Return the paths to import, and the students named by paths already in submitted/."""
     outside, students = {}, set()
     submitted = course.root.resolve() / "submitted"
     for path in paths:
@@ -124,8 +126,12 @@ def _check_paths(course: Course, lab: str, paths: Sequence[Path]) -> tuple[list[
     return list(outside.values()), students
 
 
-def _without_rivals(parcels: list[Parcel]) -> tuple[list[Parcel], list[Parcel]]:
-    """Two plain files of one name, in one call, may be two people's: only the first is placed."""
+def _separate_conflicts(parcels: list[Parcel]) -> tuple[list[Parcel], list[Parcel]]:
+    """Return the parcels to keep, and those that conflict with them.
+
+    Two different files with one name, imported together and not from a platform, may belong to two
+    people. So only the first is kept.
+    """
     plain = [parcel for parcel in parcels if parcel.claim.platform is None]
     rivals = [parcel for parcel in plain[1:] if not _alike(parcel, plain[0])]
     return [p for p in parcels if p.claim.platform or p is plain[0]], rivals
@@ -147,12 +153,12 @@ def _where(parcel: Parcel, item: Item) -> str:
 
 
 def _time_of(parcel: Parcel, said: str, settings: Settings) -> tuple[datetime | None, str | None]:
-    """The time, or a note if what the platform `said` cannot be read."""
+    """Return (submission time, note). The note is set if the platform's time cannot be parsed."""
     if said:
         time = local_time(said, settings.time_zone)
         unread = f"The time {said!r} was not understood: check lateness and the order of attempts."
         return time, None if time else unread
-    # In a platform's download, a file of this name would be the student's own word.
+    # In a platform's download, a file of this name came from the student, so it is not trusted.
     if parcel.claim.platform is None:
         for item in parcel.items:
             if item.name == TIMESTAMP and item.size < 100:

@@ -1,4 +1,7 @@
-"""Files in folders and zips, listed alike and read only on demand. Nothing is extracted by name."""
+"""Files in folders and zips, listed in one form and read only on demand.
+
+No member of a zip is extracted to a path made from its name.
+"""
 
 from __future__ import annotations
 
@@ -23,7 +26,7 @@ ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, Run
 
 
 class Refused(Exception):
-    """One submission cannot be taken in. The message names the cause."""
+    """One submission cannot be imported. The message names the cause."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ class Item:
 
     @property
     def suffix(self) -> str:
-        """With `lab.ipynb.txt`, as browsers save it, counting as a notebook."""
+        """Return the lower-case suffix. `lab.ipynb.txt`, as browsers save it, gives ".ipynb"."""
         name = self.parts[-1].lower()
         if name.endswith((".ipynb.txt", ".ipynb.json")):
             return ".ipynb"
@@ -70,7 +73,7 @@ class Item:
 
 
 def is_litter(name: str) -> bool:
-    """What systems and editors leave behind, and what a killed run of ours does."""
+    """Return whether a file is junk left by a system, an editor or an interrupted grader run."""
     return name in LITTER or name.startswith("._") or bool(re.fullmatch(r"\..+\.partial", name))
 
 
@@ -79,7 +82,7 @@ def file_item(path: Path, *parts: str) -> Item:
 
 
 def folder_items(folder: Path, skip: Path | None = None, above: tuple[str, ...] = ()) -> list[Item]:
-    """The files under `folder`. Links are not followed: one could lead to the solutions."""
+    """List the files under `folder`. Links are not followed: one could lead to the solutions."""
     if len(above) > DEEPEST_FOLDER:
         return [_faulty(above, f"Folders are nested more than {DEEPEST_FOLDER} deep.")]
     try:
@@ -124,7 +127,10 @@ def zip_items(archive: zipfile.ZipFile) -> list[Item]:
 
 
 def _member_name(member: zipfile.ZipInfo) -> str:
-    """macOS and Linux write UTF-8 names without setting the flag that says so."""
+    """Return a zip member's name, decoded as UTF-8 if possible.
+
+    macOS and Linux write UTF-8 names without setting the zip's UTF-8 flag.
+    """
     try:
         return member.filename.encode("cp437").decode("utf-8")
     except UnicodeError:
@@ -139,7 +145,7 @@ def _member_fault(member: zipfile.ZipInfo, parts: tuple[str, ...]) -> str | None
         return f"{name} is a link, not a plain file."
     if member.flag_bits & 1:
         return f"{name} is protected by a password."
-    # zipfile cannot stop the other methods at a given size.
+    # With other compression methods, zipfile cannot limit how much it unpacks.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         return f"{name} is packed by an unusual method. Use an ordinary (deflate) zip."
     return None

@@ -1,4 +1,4 @@
-"""Turning names that others chose into ones that every file system takes."""
+"""Converting untrusted names into names that are valid on every file system."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import hashlib
 import re
 import unicodedata
 
-# Besides what file systems forbid: what globs, URLs and HTML would read as their own.
+# Characters that file systems forbid, or that are special in globs, URLs and HTML.
 UNSAFE = re.compile(r'[<>:"/\\|?*\[\]{}#%&`]')
 WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 LONGEST_BYTES = 100
@@ -18,7 +18,10 @@ def printable(text: str) -> str:
 
 
 def safe_name(text: str) -> str:
-    """`text` itself where it is safe. A changed name ends in a digest, so two never meet."""
+    """Return `text` if it is a safe file name, or else a safe version of it.
+
+    A changed name ends in a hash of `text`, so that different names stay different.
+    """
     text = unicodedata.normalize("NFC", text)
     name = UNSAFE.sub("_", printable(text)).lstrip(" .=+-@").rstrip(" .")
     name = name.encode()[:LONGEST_BYTES].decode(errors="ignore")
@@ -31,7 +34,10 @@ def safe_name(text: str) -> str:
 
 
 def unused_name(wanted: str, taken: set[str]) -> str:
-    """`wanted`, or `wanted-2` and so on. `taken` is in folded case, and gains the name."""
+    """Return the first of `wanted`, `wanted-2`, ... that is not in `taken`, and add it there.
+
+    `taken` holds case-folded names.
+    """
     name, count = wanted, 1
     while name.casefold() in taken:
         count += 1
@@ -41,7 +47,7 @@ def unused_name(wanted: str, taken: set[str]) -> str:
 
 
 def name_key(name: str) -> str:
-    """Equal for "Example, Ada", "ada_example" and "Adá Example"."""
+    """Return a key that is equal for "Example, Ada", "ada_example" and "Adá Example"."""
     letters = unicodedata.normalize("NFKD", name.casefold())
     bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
     return " ".join(sorted(re.findall(r"[^\W_]+", bare)))

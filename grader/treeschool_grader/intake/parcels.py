@@ -1,4 +1,4 @@
-"""Sorting the files that an instructor points at into one parcel for each attempt."""
+"""Grouping the files that an instructor gives into parcels, one for each attempt."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ from treeschool_grader.intake.platforms import read_names
 
 @dataclass
 class Parcel:
-    """The files of one attempt. `late` is None where the platform says neither yes nor no."""
+    """The files of one attempt. `late` is None if the platform does not say whether it was late."""
 
     claim: Claim
     source: str
@@ -38,7 +38,10 @@ class Parcel:
 
 
 class Sorter:
-    """Fills `parcels` and `unplaced`. Their items can be read while `zips` is open."""
+    """Groups files into `parcels`, and lists the rest in `unplaced`.
+
+    Their items can be read only while `zips` is open.
+    """
 
     def __init__(self, course: Course, lab: str, zips: ExitStack) -> None:
         self._course, self._lab, self._zips = course, lab, zips
@@ -92,7 +95,7 @@ class Sorter:
         self._sort(items, source)
 
     def _is_one_students(self, archive: Item, items: list[Item], alone: bool) -> bool:
-        """Whether a zip is one student's work, and not a class's."""
+        """Return whether a zip holds one student's work, and not a whole class's."""
         if self._is_download(items) or self._is_download(_below(items)):
             return False
         if read_names([archive], self._lab):
@@ -112,7 +115,11 @@ class Sorter:
         return len({named.claim for named in read_names(items, self._lab).values()}) >= least
 
     def _sort(self, items: Sequence[Item], source: str, by_name: bool = False) -> None:
-        """`by_name`: the instructor named each file, so each is somebody's, whatever its type."""
+        """Group the items into parcels.
+
+        `by_name` means that the instructor named each file, so each is a submission whatever its
+        type.
+        """
         rest = self._sort_named(items, source)
         folders: dict[str, list[Item]] = defaultdict(list)
         stems: dict[str, list[Item]] = defaultdict(list)
@@ -139,7 +146,7 @@ class Sorter:
                 self._add_student_folder(name, inside, source)
 
     def _sort_named(self, items: Sequence[Item], source: str) -> list[Item]:
-        """Make parcels of what a platform named, and return the rest."""
+        """Make parcels of the items whose names a platform wrote, and return the other items."""
         names = read_names(items, self._lab)
         has_index = any(named.claim.platform == "brightspace" for named in names.values())
         rest = [item for item in items if item.parts[0] not in names]
@@ -156,7 +163,7 @@ class Sorter:
         return [item for item in rest if not (has_index and item.name == "index.html")]
 
     def _sort_zipped_download(self, files: list[Item], source: str) -> bool:
-        """A platform's zip may lie in the folder that was named."""
+        """If `files` is one zip of a platform's download, sort it. Return whether it was."""
         archive = files[0]
         if len(files) > 1 or archive.suffix != ".zip" or archive.path is None:
             return False
@@ -171,7 +178,7 @@ class Sorter:
         return True
 
     def _is_class(self, items: list[Item], alone: bool) -> bool:
-        """Whether a folder wraps a class's work, and is not one student's."""
+        """Return whether a folder holds a whole class's work, and not one student's."""
         if self._is_download(items, least=1 if alone else 2):
             return True
         work = [item for item in items if item.is_work and item.suffix != ".py"]

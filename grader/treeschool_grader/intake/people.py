@@ -1,7 +1,8 @@
-"""Who is who: the course's memory of which names and numbers mean which student.
+"""The course's record of which names and platform numbers belong to which student.
 
-A key says how a student was named: `canvas:1001`, `moodle:01_entropy:2001` (that number holds
-for one assignment), or `label:ada` for a login, an address, a folder or a file's stem.
+A key says how a student was identified: `canvas:1001`, `moodle:01_entropy:2001` (that number is
+valid for one assignment only), or `label:ada` for a login, an email address, a folder or a file's
+stem.
 """
 
 from __future__ import annotations
@@ -22,7 +23,7 @@ NUMBERED_PLATFORMS = ("canvas", "moodle", "brightspace")
 
 @dataclass(frozen=True)
 class Claim:
-    """Whose work a file's name says that it is."""
+    """The author of a submission, according to its file name."""
 
     platform: str | None
     label: str
@@ -65,14 +66,14 @@ class People:
         return self._rosters.get(lab) or next(reversed(self._rosters.values()), [])
 
     def numbers_known(self, lab: str) -> dict[str, str]:
-        """The Moodle participant numbers under which work for this lab came in, and whose."""
+        """Return the student for each Moodle participant number seen in this lab's submissions."""
         placed = self._placed.get(lab, {}).items()
         return {key.split(":")[2]: student for key, student in placed if key.startswith("moodle:")}
 
     def match_rows(
         self, lab: str, rows: Sequence[Enrolled], among: Container[str]
     ) -> list[str | None]:
-        """The student of each row, if it is one of `among`. No student is given to two rows."""
+        """Return each row's student, or None if not in `among`. No student matches two rows."""
         placed, numbered = self._placed.get(lab, {}), self._numbered()
         by_case = _unique((key.casefold(), student) for key, student in self.keys.items())
         by_name = self._by_name(self.names)
@@ -91,14 +92,14 @@ class People:
         def by_label(row: Enrolled) -> str | None:
             for label in _labels(row):
                 student = self.keys.get(f"label:{label}") or by_case.get(f"label:{label}".lower())
-                # A Canvas id is for life: whoever has another one is someone else.
+                # A Canvas id never changes, so a student with another id is a different person.
                 other = row.platform == "canvas" and numbered.get(student or "")
                 if student and shared[label] == 1 and not other:
                     return student
             return None
 
         def by_full_name(row: Enrolled) -> str | None:
-            """Only for a worksheet without addresses, where there is nothing better."""
+            """Match by name, but only in a Moodle worksheet that has no email addresses."""
             alone = row.platform == "moodle" and not _labels(row)
             if not alone or row_names[name_key(row.name)] > 1:
                 return None
@@ -131,7 +132,7 @@ class People:
         return students
 
     def place(self, lab: str, claims: Iterable[Claim]) -> dict[Claim, tuple[str, str | None]]:
-        """Each claim's student, new where need be, and a note where that was not plain."""
+        """Return each claim's student, added if new, and a note if the match was unclear."""
         placed = self._placed.setdefault(lab, {})
         roster, numbered = set(self.roster(lab)), self._numbered()
         by_name = self._by_name(roster)
@@ -184,7 +185,7 @@ class People:
         return student
 
     def _numbered(self) -> dict[str, bool]:
-        """The students whom a platform has numbered, and whether it was Canvas."""
+        """Map each student who has a platform number to whether it is from Canvas."""
         numbered: dict[str, bool] = {}
         for key, student in self.keys.items():
             if not key.startswith("label:"):
@@ -201,7 +202,7 @@ def _labels(row: Enrolled) -> list[str]:
 
 
 def _unique(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
-    """The keys that lead to one student only."""
+    """Return a dict of the keys that are paired with exactly one student."""
     found = defaultdict(set)
     for key, student in pairs:
         found[key].add(student)

@@ -1,4 +1,4 @@
-"""What the names in a learning platform's download say."""
+"""Parsing the file names in a learning platform's download."""
 
 from __future__ import annotations
 
@@ -46,7 +46,10 @@ TIME_FORMATS = (
 
 @dataclass(frozen=True)
 class Named:
-    """`time` is as the platform wrote it. `file` is the student's own name for the file."""
+    """The parts of a name that a platform wrote.
+
+    `time` is the platform's own text. `file` is the student's name for the file.
+    """
 
     claim: Claim
     file: str = ""
@@ -56,7 +59,7 @@ class Named:
 
 
 def read_names(items: Sequence[Item], lab: str) -> dict[str, Named]:
-    """What the first part of each item's path says, where a platform wrote it."""
+    """Parse the first part of each item's path, if a platform wrote it."""
     tops = {item.parts[0]: item for item in items}
     named: dict[str, Named] = {}
     blackboard: dict[str, re.Match[str]] = {}
@@ -76,11 +79,11 @@ def read_names(items: Sequence[Item], lab: str) -> dict[str, Named]:
             late = bool(found["late"] or found["anon_late"])
             file = found["file"] or found["page"]
             canvas[top] = Named(claim, file, late=late, upload=int(found["upload"] or 0))
-    return named | _blackboard(blackboard, tops, lab) | _truly_canvas(canvas)
+    return named | _blackboard(blackboard, tops, lab) | _consistent_canvas(canvas)
 
 
 def local_time(text: str, zone: ZoneInfo) -> datetime | None:
-    """A time as a platform writes it in English, in UTC. None for any other form."""
+    """Parse a platform's English time in `zone`, and return it in UTC, or None if unreadable."""
     text = re.sub(r"^\w+day\b", "", text, flags=re.IGNORECASE).replace(",", " ")
     # Brightspace leaves out the colon: 1110 PM, 905 AM.
     text = re.sub(r"(?<=\d{4} )(\d\d?)[_.]?(\d\d)(?= ?[AP]M$|$)", r"\1:\2", " ".join(text.split()))
@@ -92,8 +95,11 @@ def local_time(text: str, zone: ZoneInfo) -> datetime | None:
     return None
 
 
-def _truly_canvas(named: dict[str, Named]) -> dict[str, Named]:
-    """Canvas gives an id one name. Files such as ada_1_2026_x and bo_1_2026_x only look alike."""
+def _consistent_canvas(named: dict[str, Named]) -> dict[str, Named]:
+    """Keep the entries whose id has only one name, as is always so in a Canvas download.
+
+    Files such as ada_1_2026_x and bo_1_2026_x match Canvas's pattern only by chance.
+    """
     names = defaultdict(set)
     for found in named.values():
         names[found.claim.label].add(found.claim.name)
@@ -103,7 +109,10 @@ def _truly_canvas(named: dict[str, Named]) -> dict[str, Named]:
 def _blackboard(
     matches: dict[str, re.Match[str]], tops: dict[str, Item], lab: str
 ) -> dict[str, Named]:
-    """An underscore parts title from login, and both may hold more. The receipt settles it."""
+    """Parse Blackboard's file names, using the receipts to find each login.
+
+    An underscore separates the title from the login, but both may contain underscores too.
+    """
     fronts = sorted({found["front"] for found in matches.values()})
     claims: dict[str, Claim] = {}
     for top, found in matches.items():

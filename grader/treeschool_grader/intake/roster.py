@@ -1,4 +1,4 @@
-"""Who is in the class, from a Canvas gradebook, a Moodle worksheet or a plain list."""
+"""Reading the class roster from a Canvas gradebook, a Moodle worksheet or a plain list."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ def students_in(sheet: Sheet) -> list[Enrolled]:
 
 
 def _name(sheet: Sheet) -> list[int | None]:
-    """The columns that spell a name."""
+    """Return the columns that hold a student's name: first and last, or the full name."""
     whole = (sheet.column(title) for title in NAME_TITLES)
     parts = [sheet.column("first name"), sheet.column("last name", "surname")]
     if parts != [None, None]:
@@ -103,7 +103,10 @@ def _moodle(sheet: Sheet) -> Iterator[Enrolled]:
 
 
 def _plain_list(sheet: Sheet) -> Iterator[Enrolled]:
-    """An id on each line, then perhaps a name and an address; or columns under a header."""
+    """Yield the students of a plain list.
+
+    Each line has an id, then perhaps a name and an email address. Or a header names the columns.
+    """
     id_column: int | None = 0
     names: list[int | None] = [1]
     sheet.header = -1

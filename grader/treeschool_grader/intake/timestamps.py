@@ -1,4 +1,4 @@
-"""nbgrader's timestamp.txt."""
+"""Reading nbgrader's timestamp.txt."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ def timestamp_text(time: datetime) -> str:
 
 
 def parse_timestamp(content: bytes) -> datetime | None:
-    """A time with no zone is in UTC, as nbgrader reads it."""
+    """Return the time, or None if unreadable. A time with no zone is UTC, as in nbgrader."""
     try:
         text = re.sub(r"\s*(UTC|GMT)$", "", content.decode("utf-8-sig").strip())
         time = datetime.fromisoformat(re.sub(r" (?=[+-]\d\d:?\d\d$)", "", text))
@@ -24,7 +24,7 @@ def parse_timestamp(content: bytes) -> datetime | None:
 
 
 def read_timestamp(path: Path) -> tuple[datetime | None, str | None]:
-    """The time, or a note if the file is there and cannot be understood."""
+    """Return (time, note). The note is set if the file exists but cannot be parsed."""
     if not path.is_file():
         return None, None
     if time := parse_timestamp(path.read_bytes()):

@@ -1,1 +1,1 @@
-"""The hidden tests: one module a lab, `lab_<folder name>`, whose `LAB` declares it."""
+"""The hidden tests: one module for each lab, `lab_<folder name>`, which defines `LAB`."""

@@ -36,7 +36,7 @@ Summary = Callable[[np.ndarray], Any]
 
 @dataclass(frozen=True)
 class Split:
-    """A question that parts a node's rows. `sides` holds one mask for each child."""
+    """A candidate split of a node's rows. `sides` holds one mask for each child."""
 
     feature: int
     threshold: float | None
@@ -44,7 +44,7 @@ class Split:
 
 
 def numeric_splits(X: np.ndarray) -> Iterable[Split]:
-    """Every two-way question at a midpoint of these rows."""
+    """Yield every two-way split at a midpoint between values of these rows."""
     for feature, x in enumerate(X.T):
         values = np.unique(x)
         for threshold in (values[:-1] + values[1:]) / 2:
@@ -53,7 +53,7 @@ def numeric_splits(X: np.ndarray) -> Iterable[Split]:
 
 
 def many_way_splits(X: np.ndarray) -> Iterable[Split]:
-    """For each column that varies, the question with one branch for each category."""
+    """Yield a split with one branch for each category, for each column that varies."""
     for feature, x in enumerate(X.T):
         categories = np.unique(x)
         if len(categories) > 1:
@@ -61,7 +61,7 @@ def many_way_splits(X: np.ndarray) -> Iterable[Split]:
 
 
 def majority_classes(y: np.ndarray) -> set[int]:
-    """Every class that no other outnumbers: a `value` that lets a tied vote go either way."""
+    """Return all the most frequent classes. As a `value`, this lets a tied vote go either way."""
     counts = np.bincount(y)
     return set(np.flatnonzero(counts == counts.max()).tolist())
 
@@ -81,7 +81,7 @@ def judge_tree(
     tolerance: float | Callable[[np.ndarray], float] = 1e-10,
     equal: Equal | None = None,
 ) -> Complaint | None:
-    """Say what is wrong with the first faulty node of `got`, or None for a right tree.
+    """Return a complaint about the first faulty node of `got`, or None for a right tree.
 
     gain          `gain(*labels_of_each_child)`: higher is better, and -inf forbids the split
     stop          `stop(y, depth, best_gain)`: whether a node must be a leaf. A node that has
@@ -156,7 +156,7 @@ class _Judge:
     def _check_question(
         self, node: Node, X: np.ndarray, y: np.ndarray, depth: int
     ) -> list[np.ndarray]:
-        """The mask of each child's rows, once the node's choice is known to be a right one."""
+        """Check the node's split, or its choice not to split, and return each child's mask."""
         slack = self.tolerance(y) if callable(self.tolerance) else self.tolerance
         best = np.full(X.shape[1], -np.inf)
 

@@ -1,4 +1,4 @@
-"""Reading a CSV file as people really save it, into a table of text."""
+"""Reading a CSV file, in any common encoding and dialect, into a table of text."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ class TableError(ValueError):
 
 
 def read_cells(path: str | Path, encoding: str | None = None) -> tuple[pd.DataFrame, list[str]]:
-    """The file's cells as stripped text, indexed by line number, and notes on what was assumed."""
+    """Return the cells as stripped text, indexed by line number, and notes on any guesses."""
     notes: list[str] = []
     text = _decoded(_content(Path(path).expanduser()), encoding, notes)
     # Excel writes and obeys a first line such as "sep=;". It is emptied, to keep line numbers.
@@ -42,7 +42,7 @@ def read_cells(path: str | Path, encoding: str | None = None) -> tuple[pd.DataFr
     if not rows:
         raise TableError("The file is empty.")
     width, _ = _usual_width(rows)
-    # A title above the table fills one cell.
+    # Skip any title above the table. A title's row has only one filled cell.
     first = next((line for line, row in rows.items() if sum(map(bool, row)) > 1), None)
     if first is None or width < 2:
         raise TableError(
@@ -102,7 +102,7 @@ def _decoded(content: bytes, encoding: str | None, notes: list[str]) -> str:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError:
         pass
-    # Western accents stand alone among plain letters. Other scripts make runs of high bytes.
+    # Western accents are single non-ASCII bytes. Other scripts give long runs of such bytes.
     runs = re.findall(rb"[\x80-\xff]+", content)
     if sum(map(len, runs)) > 1.5 * len(runs):
         raise TableError(
@@ -114,12 +114,12 @@ def _decoded(content: bytes, encoding: str | None, notes: list[str]) -> str:
 
 
 def _rows(text: str, delimiter: str) -> dict[int, list[str]]:
-    """The rows that are not blank, by the line on which each starts."""
+    """Return the rows that are not blank, keyed by the line on which each starts."""
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
     rows, line = {}, 1
     try:
         for row in reader:
-            # A cell may hold a line break, but not the rest of the table.
+            # A multi-line cell with this many delimiters means that a quote was not closed.
             if sum(cell.count(delimiter) for cell in row if "\n" in cell) > 50:
                 raise csv.Error
             if any(cells := [cell.strip() for cell in row]):
@@ -131,12 +131,14 @@ def _rows(text: str, delimiter: str) -> dict[int, list[str]]:
 
 
 def _usual_width(rows: dict[int, list[str]]) -> tuple[int, int]:
-    """The commonest number of values in a row, and how many rows have it."""
+    """Return the commonest number of values in a row, and how many rows have it."""
     return Counter(map(len, rows.values())).most_common(1)[0]
 
 
 def _delimiter(text: str) -> str:
-    """The one that cuts the most lines into the same number of values, and then the most values.
+    """Return the delimiter that splits the most lines into the same number of values.
+
+    A tie goes to the delimiter that gives more values.
 
     csv.Sniffer is misled by decimal commas and by a title line.
     """

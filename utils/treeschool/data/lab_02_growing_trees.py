@@ -8,7 +8,10 @@ POND_RADIUS = 0.75
 
 
 def pond(n_rows: int, seed: int = 3) -> tuple[np.ndarray, np.ndarray]:
-    """Places between -1 and 1, labelled 1 inside a round pond. About one label in ten is wrong."""
+    """Return points between -1 and 1, labelled 1 inside a round pond.
+
+    About one label in ten is flipped.
+    """
     rng = np.random.default_rng(seed)
     X = 2 * rng.random((n_rows, 2)) - 1
     is_wet = np.hypot(*X.T) < POND_RADIUS

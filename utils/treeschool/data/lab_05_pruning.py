@@ -15,10 +15,10 @@ PATCH_CORNERS = ((2, 10), (2, 2), (10, 2), (10, 6), (5, 6), (5, 10))
 
 
 def tree_from_counts(nested: Any) -> Node:
-    """A tree from its leaves' class counts: a tuple is a leaf, and a list holds children.
+    """Build a tree from its leaves' class counts: a tuple is a leaf, and a list holds children.
 
-    The questions are stand-ins. They take the features 0, 1, 2, ... in pre-order, and
-    child i takes category i.
+    The splits are placeholders. They use the features 0, 1, 2, ... in pre-order, and child i takes
+    category i.
     """
     return _from_counts(nested, count())
 
@@ -34,7 +34,7 @@ def _from_counts(nested: Any, features: Iterator[int]) -> Node:
 
 
 def bus_tree() -> Node:
-    """Was the bus on time (0) or late (1)? A made-up tree of 40 journeys."""
+    """Return a made-up tree of 40 journeys, which predicts a bus on time (0) or late (1)."""
     tree = tree_from_counts([[(11, 1), [(6, 1), (1, 4)]], [(3, 2), (1, 10)]])
     questions = [node for node in tree.nodes() if not node.is_leaf]
     for node, threshold in zip(questions, [1.0, 7.5, 12.5, 20.0], strict=True):
@@ -43,7 +43,7 @@ def bus_tree() -> Node:
 
 
 def bus_journeys() -> dict[str, list[int]]:
-    """The columns of eight more made-up journeys, which the bus tree has not seen."""
+    """Return the columns of eight more made-up journeys, which the bus tree has not seen."""
     return {
         "rain": [0, 0, 0, 0, 0, 3, 5, 2],
         "hour": [7, 8, 9, 8, 9, 7, 8, 9],
@@ -54,7 +54,7 @@ def bus_journeys() -> dict[str, list[int]]:
 
 
 def mingers_tree() -> Node:
-    """The class counts of figure 1 in Mingers (1987): 112 rows, 4 classes, 10 leaves."""
+    """Return the class counts of figure 1 in Mingers (1987): 112 rows, 4 classes, 10 leaves."""
     deepest = [
         (1, 0, 3, 0),
         [(0, 0, 14, 0), (0, 3, 8, 2)],
@@ -64,7 +64,7 @@ def mingers_tree() -> Node:
 
 
 def noisy_field(n_rows: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
-    """Plants in a 10 by 10 field, which thrive (1) in an L-shaped patch and else wilt (0).
+    """Return plants in a 10 by 10 field, labelled 1 (thrives) in an L-shaped patch, else 0.
 
     Each label is then flipped with chance NOISE, so no model can expect a lower error rate.
     """

@@ -4,7 +4,7 @@ import numpy as np
 
 
 def moons(n: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
-    """Two noisy, interlocking arcs in the plane, labelled 0 and 1."""
+    """Return two noisy, interlocking arcs in the plane, labelled 0 and 1."""
     rng = np.random.default_rng(seed)
     y = np.arange(n) % 2
     angle = rng.uniform(0, np.pi, n)
@@ -13,7 +13,10 @@ def moons(n: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def gauges(n: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
-    """Nine gauges of one quantity, and a noisy target. Gauge 0 is the best; 7 and 8 are broken."""
+    """Return nine noisy measurements of one quantity, and a noisy target.
+
+    Gauge 0 is the most accurate. Gauges 7 and 8 are pure noise.
+    """
     rng = np.random.default_rng(seed)
     quantity = rng.normal(size=n)
     working = np.arange(9) < 7

@@ -27,14 +27,14 @@ class Sample(NamedTuple):
 
 
 def adult_sample() -> Sample:
-    """Seven of Adult's columns, two of them with gaps, and the label `high_income`."""
+    """Return seven of Adult's columns, two with missing values, and the label `high_income`."""
     features = ["age", "work_class", "education_level", "occupation"]
     features += ["capital_gain", "capital_loss", "hours_per_week"]
     return _sample(adult()[[*features, "high_income"]])
 
 
 def diamond_sample() -> Sample:
-    """A diamond's weight in points (hundredths of a carat), its three grades, and its price."""
+    """Return diamonds' weight in points (hundredths of a carat), three grades, and price."""
     table = diamonds()
     table["points"] = (100 * table["carat"]).round()
     return _sample(table[["points", "cut", "colour", "clarity", "price"]])

@@ -11,11 +11,11 @@ _N_USELESS = 2
 def sensor_table(
     rng: np.random.Generator, *, hard: bool = True, n_test: int = 1000
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """(X_train, y_train, X_test, y_test), with 300 training rows: a building's use of power.
+    """Return (X_train, y_train, X_test, y_test) for a building's use of power.
 
-    Power rises both in the cold and in the heat. Two columns are noise, and the others are poor
-    thermometers: three, or in a hard table eight, whose scales are crooked too. Each column has
-    units of its own, and the columns come in a random order.
+    There are 300 training rows. Power rises both in the cold and in the heat. Two columns are
+    noise, and the others are noisy thermometers: three, or in a hard table eight, which are also
+    nonlinear. Each column has its own units, and the columns come in a random order.
     """
     n_rows, n_sensors = _N_TRAIN + n_test, 8 if hard else 3
     n_features = n_sensors + _N_USELESS

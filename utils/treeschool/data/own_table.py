@@ -1,4 +1,4 @@
-"""A student's own CSV file, as the X and y that a learner takes."""
+"""Converting a student's own CSV file into the X and y that a learner takes."""
 
 from __future__ import annotations
 
@@ -26,7 +26,10 @@ _DATE = r"(\d{4}[-/.年]\d\d?[-/.月]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4})([日 T].
 
 @dataclass(frozen=True)
 class OwnTable:
-    """`X` has NaN where a number is missing. `class_names` is None where `y` is a number."""
+    """A table that is ready for a learner.
+
+    `X` has NaN where a number is missing. `class_names` is None for regression.
+    """
 
     X: np.ndarray
     y: np.ndarray
@@ -122,12 +125,12 @@ def _without_totals(cells: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
 
 
 def _numbers(column: pd.Series, decimal_mark: str) -> pd.Series:
-    """The cells as floats, and NaN for any that is not a number with this decimal mark."""
+    """Return the cells as floats, with NaN for any that is not a number with this decimal mark."""
     grouping = "," if decimal_mark == "." else "."
     whole = rf"([1-9]\d{{0,2}}(\{grouping}\d\d\d?)*\{grouping}\d{{3}}|\d*)"
     number = rf"[-+]?{whole}(\{decimal_mark}\d*)?([eE][-+]?\d+)?"
     text = column.dropna().str.replace(_DECORATION, "", regex=True).str.replace("−", "-")
-    text = text.str.replace(r"^\((.*)\)$", r"-\1", regex=True)  # an accountant's minus
+    text = text.str.replace(r"^\((.*)\)$", r"-\1", regex=True)  # in accounts, (5) means -5
     text = text[text.str.fullmatch(number).astype(bool)]
     plain = text.str.replace(grouping, "").str.replace(decimal_mark, ".")
     values = pd.to_numeric(plain, errors="coerce").astype(float)
@@ -135,13 +138,13 @@ def _numbers(column: pd.Series, decimal_mark: str) -> pd.Series:
 
 
 def _decimal_mark(cells: pd.DataFrame) -> str:
-    """The mark by which more cells are numbers, or a point where all are in doubt, like 1,234."""
+    """Return the decimal mark that makes more cells numbers. A tie, as for 1,234, gives "."."""
     sample = pd.Series(cells.head(1000).to_numpy().ravel(), dtype=object)
     return max(".,", key=lambda mark: _numbers(sample, mark).count())
 
 
 def _as_numeric(column: pd.Series, decimal_mark: str, notes: list[str]) -> pd.Series | None:
-    """The column's numbers, or None for a column of text."""
+    """Return the column's numbers, or None for a column of text."""
     marks = sorted(".,", key=lambda mark: mark != decimal_mark)
     numbers = max((_numbers(column, mark) for mark in marks), key=pd.Series.count)
     if numbers.count() < _SHARE_READABLE * column.count():
@@ -159,7 +162,7 @@ def _first(column: pd.Series) -> str:
 
 
 def _one_spelling(column: pd.Series) -> pd.Series:
-    """Each category as it is first spelt, so that "Yes" and "yes" are one."""
+    """Give each category its first spelling, so that "Yes" and "yes" become one category."""
     present = column.dropna()
     return present.groupby(present.str.casefold()).transform("first").reindex(column.index)
 
@@ -167,7 +170,7 @@ def _one_spelling(column: pd.Series) -> pd.Series:
 def _targets(
     column: pd.Series, decimal_mark: str, task: str | None, notes: list[str]
 ) -> tuple[pd.Series, list[str] | None]:
-    """The rows that have a target, and the names of the classes if it is a label."""
+    """Return the targets of the rows that have one, and the class names for classification."""
     if column.nunique() < 2:
         raise TableError(f"{column.name!r} is empty or never varies: there is nothing to predict.")
     numbers = _as_numeric(column, decimal_mark, notes)
@@ -195,7 +198,7 @@ def _targets(
 def _features(
     column: pd.Series, decimal_mark: str, notes: list[str]
 ) -> list[tuple[str, pd.Series]]:
-    """One feature for a column of numbers, one for each category of text, or none."""
+    """Return a column's features: one if numeric, one for each category if text, or none."""
     present, name = column.dropna(), str(column.name)
     if present.empty:
         return []

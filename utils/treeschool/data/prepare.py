@@ -1,4 +1,4 @@
-"""From a table to what a model takes: a matrix of numbers, and rows set aside."""
+"""Preparing a table for a model: converting it to numbers, and splitting its rows."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def to_numbers(table: DataFrame | Series) -> np.ndarray:
-    """A table as an (n, M) float matrix, or one column as an (n,) vector.
+    """Convert a table to an (n, M) float matrix, or one column to an (n,) vector.
 
     Categories become 0, 1, 2, ...: in their own order where they have one, otherwise
     alphabetically. Missing values become NaN. The codes depend on which categories are
@@ -35,7 +35,7 @@ def to_numbers(table: DataFrame | Series) -> np.ndarray:
 def split_rows(
     n_rows: int, validation: float = 0.2, test: float = 0.2, seed: int = 0
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Shuffle the row numbers 0 .. n_rows - 1 and deal them into (training, validation, test).
+    """Shuffle the row numbers 0 .. n_rows - 1 and split them into (training, validation, test).
 
     `validation` and `test` are shares of the rows, and may be 0. Training takes the rest.
     """

@@ -16,12 +16,12 @@ _DIAMOND_GRADES = {
 
 
 def mushrooms() -> DataFrame:
-    """5,644 mushrooms: 22 features in words, none missing, and the label `edible` (0 or 1)."""
+    """Return 5,644 mushrooms: 22 text features, none missing, and the label `edible` (0 or 1)."""
     return _read("mushrooms")
 
 
 def penguins() -> DataFrame:
-    """344 penguins: 7 features of mixed types, and `species` (Adelie, Chinstrap or Gentoo).
+    """Return 344 penguins: 7 mixed features, and `species` (Adelie, Chinstrap or Gentoo).
 
     Eleven rows have a missing value; `penguins().dropna()` leaves 333.
     """
@@ -29,7 +29,7 @@ def penguins() -> DataFrame:
 
 
 def adult() -> DataFrame:
-    """32,561 people of a 1994 US survey: 14 features, and `high_income` (1 above $50,000).
+    """Return 32,561 people of a 1994 US survey: 14 features, and `high_income` (1 if > $50,000).
 
     `work_class`, `occupation` and `native_country` have missing values. Several columns are
     sensitive: docs/data.md says what that means for real use.
@@ -38,7 +38,7 @@ def adult() -> DataFrame:
 
 
 def diamonds() -> DataFrame:
-    """53,940 diamonds: 9 features, and the target `price` in US dollars.
+    """Return 53,940 diamonds: 9 features, and the target `price` in US dollars.
 
     `cut`, `colour` and `clarity` are ordered categories, worst first. The rows come in runs
     sorted by price, so shuffle before taking a part of them.

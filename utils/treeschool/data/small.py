@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 
 def toy_mushrooms() -> DataFrame:
-    """Ten made-up mushrooms: three features of 0 and 1, and the label `edible`."""
+    """Return ten made-up mushrooms: three features of 0 and 1, and the label `edible`."""
     return _table(
         brown_cap=[1, 1, 1, 1, 1, 0, 0, 1, 0, 1],
         tapering_stalk=[1, 0, 0, 0, 1, 1, 0, 0, 1, 0],
@@ -19,7 +19,7 @@ def toy_mushrooms() -> DataFrame:
 
 
 def animals() -> DataFrame:
-    """Ten made-up cats and dogs, with `weight` in pounds and the label `cat`.
+    """Return ten made-up cats and dogs, with `weight` in pounds and the label `cat`.
 
     `ear_shape` is a separate, three-valued example: use it in place of `pointy_ears`.
     The two do not describe the same ears, so do not show them side by side.
@@ -35,7 +35,7 @@ def animals() -> DataFrame:
 
 
 def five_rows() -> DataFrame:
-    """Five made-up pot plants: four categorical features, and the label `flowers`."""
+    """Return five made-up pot plants: four categorical features, and the label `flowers`."""
     return _table(
         age=["old", "young", "young", "young", "young"],
         soil=["good", "average", "poor", "average", "average"],

@@ -1,4 +1,4 @@
-"""The lessons' figures: one module a lab, and the pieces that they share."""
+"""The lessons' figures: one module for each lab, and the code that they share."""
 
 from treeschool.plots.trees import draw_tree
 from treeschool.plots.widgets import slider

@@ -33,7 +33,7 @@ _PER_LINE = 5
 
 
 def mixtures(n_ones: Sequence[int], class_names: Sequence[str]) -> None:
-    """Nodes of ten rows each, with these numbers of ones."""
+    """Draw nodes of ten rows each, with these numbers of ones."""
     fig, axes = figure(1, len(n_ones), size=(10, 2.1), title="From pure to mixed, and back")
     for ax, ones in zip(axes, n_ones, strict=True):
         _node(ax, _labels(ones, 10), (0, 0))
@@ -70,7 +70,7 @@ def entropy_curve(entropy: Entropy) -> None:
 
 
 def one_node(entropy: Entropy, ones: int, n_rows: int, class_names: Sequence[str]) -> None:
-    """A node's rows beside its place on the entropy curve."""
+    """Draw a node's rows beside its place on the entropy curve."""
     fig, (left, right) = figure(1, 2, size=(8, 3.2), width_ratios=(2, 3))
     labels = _labels(ones, n_rows)
     _node(left, labels, (0, 0))
@@ -91,7 +91,7 @@ def splits(
     *,
     title: str,
 ) -> None:
-    """For each question, a node above its (left, right) children. Rows show their numbers."""
+    """Draw a node above its (left, right) children for each question, with row numbers."""
     size = (max(3.5 * len(questions), 5), 3.3)
     fig, axes = figure(1, len(questions), size=size, title=title, squeeze=False)
     for ax, (question, (left, right)) in zip(axes[0], questions.items(), strict=True):
@@ -110,7 +110,7 @@ def splits(
 def remaining_entropy(
     entropy: Entropy, y: np.ndarray, questions: Mapping[str, Sequence[Rows]], *, title: str
 ) -> None:
-    """Each child as a block as wide as its rows and as high as its entropy, inside its parent."""
+    """Draw each child as a block inside its parent: width is rows, and height is entropy."""
     size = (3.3 * len(questions) + 0.8, 3.6)
     fig, axes = figure(1, len(questions), size=size, title=title, sharey=True, squeeze=False)
     for ax, (question, children) in zip(axes[0], questions.items(), strict=True):
@@ -141,7 +141,7 @@ def gains(
     title: str,
     top: int | None = None,
 ) -> None:
-    """Each feature's gain at each of the named nodes: all in order, or only the `top` best."""
+    """Plot each feature's gain at each named node: all in order, or only the `top` best."""
     n_bars = min(top or len(feature_names), len(feature_names))
     size = (max(3.3 * len(nodes), 7), 1.6 + 0.27 * n_bars)
     fig, axes = figure(1, len(nodes), size=size, title=title, sharex=True, squeeze=False)
@@ -187,7 +187,10 @@ def _curve(ax: Axes, entropy: Entropy) -> None:
 
 
 def _node(ax: Axes, labels: np.ndarray, top: tuple[float, float], numbers: Rows = ()) -> float:
-    """A box with a marker for each row, its first line centred on `top`. Returns its lower edge."""
+    """Draw a box with a marker for each row, and return the box's lower edge.
+
+    The first line of markers is centred on `top`.
+    """
     line, place = np.divmod(np.arange(len(labels)), _PER_LINE)
     width, height = np.clip(len(labels), 1, _PER_LINE), line.max(initial=0) + 1
     xs, ys = top[0] + place - (width - 1) / 2, top[1] - line

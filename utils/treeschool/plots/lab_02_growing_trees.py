@@ -25,7 +25,7 @@ _GROUND = ("dry", "wet")
 
 
 def three_stages() -> None:
-    """One made-up tree: its first question, fully grown, and pruned."""
+    """Draw one made-up tree three times: its first split, fully grown, and pruned."""
     stump = _ask(0, Node(1), Node(0))
     face, collar = _ask(1, Node(1), Node(0)), _ask(3, Node(1), Node(0))
     grown, pruned = (_ask(0, face, _ask(2, Node(1), last)) for last in (collar, Node(0)))
@@ -38,7 +38,7 @@ def three_stages() -> None:
 
 
 def encoding(x: np.ndarray, categories: Sequence[str], encoded: ArrayLike) -> None:
-    """Each value of x beside its row of 0 and 1."""
+    """Draw each value of x beside its one-hot encoding."""
     cells = np.asarray(encoded, dtype=int)
     fig, ax = figure(size=(5.4, 1.2 + 0.27 * len(x)))
     colours = ListedColormap(["white", style.tint(GREEN, 0.5)])
@@ -61,7 +61,7 @@ def number_line(
     title: str,
     xlabel: str,
 ) -> None:
-    """The rows along one feature, a class to a line, with a dotted line at each threshold."""
+    """Plot the rows along one feature, one line for each class, and mark the thresholds."""
     fig, ax = figure(size=(9, 2.1))
     _rows_on_a_line(ax, x, y, thresholds, class_names)
     ax.set(title=title, xlabel=xlabel)
@@ -76,7 +76,7 @@ def threshold_gains(
     *,
     xlabel: str,
 ) -> None:
-    """Each threshold's gain, above the rows that it parts."""
+    """Plot each threshold's gain, above the rows that it splits."""
     fig, (above, below) = figure(2, 1, size=(9, 4.2), sharex=True, height_ratios=(3, 1))
     heights = list(gains.values())
     bars = above.bar(list(gains), heights, 0.25, color=_best_in_green(heights))
@@ -91,7 +91,7 @@ def threshold_gains(
 def best_questions(
     feature_names: Sequence[str], bests: Sequence[tuple[float, float]], *, title: str
 ) -> None:
-    """A bar for each feature's best (threshold, gain)."""
+    """Draw a bar for each feature's best (threshold, gain)."""
     fig, ax = figure(size=(7, 1.3 + 0.3 * len(bests)))
     thresholds, gains = zip(*bests, strict=True)
     questions = [f"{name} ≤ {t:g}?" for name, t in zip(feature_names, thresholds, strict=True)]
@@ -103,7 +103,7 @@ def best_questions(
 
 
 def stopping_rules() -> None:
-    """A made-up tree whose leaves say why they were not split."""
+    """Draw a made-up tree whose leaves say why they were not split."""
 
     def leaf(reason: str, *counts: int) -> Node:
         return Node(reason, sum(counts), list(counts))
@@ -131,7 +131,7 @@ def side_by_side(
     *,
     title: str,
 ) -> None:
-    """Small trees in a row, each under its name."""
+    """Draw small trees in a row, each under its name."""
     height = 1.7 + 1.05 * max(tree.depth for tree in trees.values())
     widths = [tree.n_leaves + 1 for tree in trees.values()]
     fig, axes = figure(1, len(trees), size=(11, height), title=title, width_ratios=widths)
@@ -150,7 +150,7 @@ def pond(X: np.ndarray, y: np.ndarray) -> None:
 
 
 def pond_regions(predict: Predict, trees: Sequence[Node], X: np.ndarray, y: np.ndarray) -> None:
-    """What each tree predicts across the map, under the training rows."""
+    """Draw each tree's decision regions, with the training rows on top."""
     columns = min(len(trees), 3)
     rows = -(-len(trees) // columns)
     size = (max(3.3 * columns, 5.6), max(3.5 * rows + 0.8, 5))
@@ -170,7 +170,7 @@ def pond_regions(predict: Predict, trees: Sequence[Node], X: np.ndarray, y: np.n
 def errors_by_depth(
     depths: Sequence[int], errors: Mapping[str, Sequence[float]], *, title: str
 ) -> None:
-    """Two named curves, each a share of rows labelled wrongly at every depth."""
+    """Plot two named curves of error rate against depth."""
     fig, ax = figure(size=(7, 3.7))
     looks = [(GREEN, "o-"), (PURPLE, "s--")]
     for (name, shares), (colour, line) in zip(errors.items(), looks, strict=True):
@@ -183,7 +183,7 @@ def errors_by_depth(
 
 
 def switches(predict: Predict, trees: Mapping[str, Node], X: np.ndarray, y: np.ndarray) -> None:
-    """The four settings of two switches, over what each named tree predicts."""
+    """Draw the four rows of XOR on top of each named tree's decision regions."""
     fig, axes = figure(1, len(trees), size=(7.4, 4.1), title="XOR: one switch or the other")
     for ax, (name, tree) in zip(axes, trees.items(), strict=True):
         around = np.array([[-0.4, -0.4], [1.4, 1.4]])

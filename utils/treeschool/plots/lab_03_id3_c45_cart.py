@@ -36,7 +36,7 @@ Scores = Mapping[str, float]
 
 
 def nodes(labels: Mapping[str, Sequence[int]], class_names: Sequence[str], *, title: str) -> None:
-    """Small nodes in a row, each under its caption."""
+    """Draw small nodes in a row, each under its caption."""
     fig, axes = figure(1, len(labels), size=(9, 1.9), title=title)
     for ax, (caption, y) in zip(axes, labels.items(), strict=True):
         _node(ax, np.array(y), (0, 0))
@@ -46,7 +46,7 @@ def nodes(labels: Mapping[str, Sequence[int]], class_names: Sequence[str], *, ti
 
 
 def branches(features: DataFrame, y: np.ndarray, class_names: Sequence[str], *, title: str) -> None:
-    """For each feature, a node above one child for each category. Rows show their numbers."""
+    """Draw a node above one child for each category, for each feature, with row numbers."""
     fig, axes = figure(-(-features.shape[1] // 2), 2, size=(9, 5.4), title=title)
     for ax, (name, x) in zip(axes.flat, features.items(), strict=False):
         _node(ax, y, (0, 0), range(len(y)))
@@ -66,7 +66,7 @@ def branches(features: DataFrame, y: np.ndarray, class_names: Sequence[str], *, 
 def remaining_entropy(
     entropy: Impurity, x: np.ndarray, y: np.ndarray, class_names: Sequence[str], *, title: str
 ) -> None:
-    """Each category's mix of classes, and beside it the entropy of that mix."""
+    """Plot the class shares within each category, and beside them each category's entropy."""
     fig, (left, right) = figure(1, 2, size=(10, 3.9), title=title)
     categories, sizes = np.unique(x, return_counts=True)
     centres = _mosaic(left, x, y)
@@ -85,7 +85,7 @@ def remaining_entropy(
 
 
 def scores(panels: Mapping[str, Scores], *, title: str) -> None:
-    """A panel of bars for each way of scoring the same features, with the greatest in colour."""
+    """Draw a bar chart for each way of scoring the features, with the highest bar in colour."""
     n_bars = max(map(len, panels.values()))
     size = (max(4.4 * len(panels), 6.5), 1.4 + 0.3 * n_bars)
     fig, axes = figure(1, len(panels), size=size, title=title, squeeze=False)
@@ -97,7 +97,7 @@ def scores(panels: Mapping[str, Scores], *, title: str) -> None:
 def raffle(
     tickets: np.ndarray, y: np.ndarray, class_names: Sequence[str], panels: Mapping[str, Scores]
 ) -> None:
-    """The children made by a meaningless column, beside two panels of scores."""
+    """Draw the children of a split on a meaningless column, beside two panels of scores."""
     title = f"A raffle with {len(np.unique(tickets))} different tickets"
     fig, axes = figure(1, 3, size=(10.5, 3.3), title=title, width_ratios=(5, 2, 2))
     _mosaic(axes[0], tickets, y)
@@ -110,7 +110,7 @@ def raffle(
 
 
 def pairs(labels: Sequence[int], class_names: Sequence[str]) -> None:
-    """Every ordered pair of draws from a node, shaded where the two labels differ."""
+    """Draw every ordered pair of draws from a node, shaded where the two labels differ."""
     y = np.array(labels)
     differ = y[:, None] != y
     fig, ax = figure(size=(5.6, 3.9))
@@ -145,7 +145,7 @@ def impurity_curves(entropy: Impurity, gini: Impurity) -> None:
 def cart_split(
     table: DataFrame, y: np.ndarray, split: Sequence[Any], class_names: Sequence[str], *, up: str
 ) -> None:
-    """The rows along the split's numeric feature and the feature `up`, with the threshold."""
+    """Plot the rows by the split's numeric feature and the feature `up`, with the threshold."""
     feature, threshold, impurity = split
     across = table.columns[feature]
     fig, ax = figure(size=(7, 4.2))
@@ -168,7 +168,10 @@ def _bars(ax: Axes, values: Scores, xlabel: str) -> None:
 
 
 def _mosaic(ax: Axes, x: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """A column for each category, as wide as its rows and stacked by class. Returns the centres."""
+    """Draw a bar for each category, stacked by class, and return the bars' centres.
+
+    A bar's width is its number of rows.
+    """
     _, branch, sizes = np.unique(x, return_inverse=True, return_counts=True)
     edges = np.concatenate([[0], sizes.cumsum()])
     for label in np.unique(y)[::-1]:

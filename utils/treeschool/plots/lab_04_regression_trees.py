@@ -72,7 +72,7 @@ def sse_by_threshold(x: np.ndarray, y: np.ndarray, thresholds: np.ndarray, sse: 
 
 
 def sweep(y: np.ndarray) -> None:
-    """The sorted targets as tiles, which cross from right to left one at a time."""
+    """Draw the sorted targets as they move from the right child to the left, one at a time."""
     fig, ax = figure(size=(7.4, 2.8))
     steps = range(1, len(y))
     for n_left in steps:
@@ -126,7 +126,7 @@ def beyond(predict: Predict, tree: Node, X: np.ndarray, y: np.ndarray) -> None:
 
 
 def tiles(predict: Predict, tree: Node, X: np.ndarray, y: np.ndarray) -> None:
-    """Prices by carat and clarity grade: the rows, and the tree's flat tiles."""
+    """Plot price by carat and clarity grade: the rows, and the tree's predictions."""
     fig, (left, right) = figure(1, 2, size=(9.6, 3.8), sharex=True, sharey=True)
     colours = {"cmap": "viridis", "norm": LogNorm(y.min(), y.max())}
     jitter = np.random.default_rng(0).uniform(-0.35, 0.35, len(y))
@@ -169,7 +169,10 @@ def folds(pairs: Sequence[tuple[ArrayLike, ArrayLike]]) -> None:
 
 
 def depth_curves(depths: Sequence[int], training: ArrayLike, validation: ArrayLike) -> None:
-    """Both tables of errors have a row for each depth and a column for each fold."""
+    """Plot the training and validation errors against depth.
+
+    Both tables of errors have a row for each depth and a column for each fold.
+    """
     fig, ax = figure(size=(7, 4))
     means = np.mean(np.asarray(validation), axis=1)
     ax.plot(depths, validation, color=tint(ORANGE, 0.4), linewidth=1)[0].set_label("single folds")

@@ -1,4 +1,4 @@
-"""Lab 5's figures. They draw trees and numbers that they are handed, and prune nothing."""
+"""Lab 5's figures. They draw the trees and numbers that are passed in, and prune nothing."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ ROW_COLOURS = {"training": style.BLUE, "validation": style.RED, "test": style.GR
 
 
 def fields(predict: Predict, trees: Mapping[str, Node], rows: Rows, *, title: str) -> None:
-    """What each tree predicts across the field, under the rows and the true patch."""
+    """Draw each tree's decision regions, with the rows and the true patch on top."""
     columns = len(trees) if len(trees) < 4 else 3
     lines = -(-len(trees) // columns)
     size = (3.0 * columns + 2.0, 3.4 * lines + 1.2)
@@ -55,7 +55,7 @@ def side_by_side(
     *,
     title: str,
 ) -> None:
-    """Prunings of one small tree, each with what it has lost in grey."""
+    """Draw several prunings of one small tree, with the removed nodes in grey."""
     fig, axes = style.figure(1, len(prunings), size=(11, 4.0), title=title)
     for ax, (name, pruned) in zip(axes, prunings.items(), strict=True):
         draw_tree(tree, feature_names, class_names, title=name, pruned=pruned, ax=ax)
@@ -63,7 +63,10 @@ def side_by_side(
 
 
 def handicaps(figures: Mapping[str, tuple[float, float, float, float]]) -> None:
-    """Each question's (E, L / 2, standard error, e + ½), as a stacked bar and a mark."""
+    """Draw the terms of pessimistic pruning for each split, as a stacked bar and a mark.
+
+    Each value of `figures` is (E, L / 2, standard error, e + ½).
+    """
     fig, ax = style.figure(size=(7.5, 3.6))
     *parts, as_leaf = np.array(list(figures.values())).T
     labels = ("subtree's errors, E", "half an error a leaf", "one standard error")
@@ -83,7 +86,7 @@ def handicaps(figures: Mapping[str, tuple[float, float, float, float]]) -> None:
 
 
 def imaginary_rows(leaves: Sequence[Sequence[int]], class_names: Sequence[str]) -> None:
-    """Each leaf's real rows as solid marks, then one hollow mark for each class."""
+    """Draw each leaf's real rows as solid marks, then one hollow mark for each class."""
     fig, ax = style.figure(size=(7.5, 2.7))
     for line, counts in enumerate(leaves):
         for label, name in enumerate(class_names):
@@ -120,7 +123,7 @@ def dial(
     *,
     name: str,
 ) -> None:
-    """The trees' sizes and error rates as a method's one setting is turned up."""
+    """Plot the trees' sizes and error rates against a pruning method's hyperparameter."""
     fig, (left, right) = style.figure(1, 2, size=(9.5, 3.6), title=f"Turning up {name}")
     left.plot(settings, [tree.n_leaves for tree in trees], "o-", color=style.INK, ms=4)
     left.set(xlabel=name, ylabel="leaves", ylim=(0, None))
@@ -140,7 +143,7 @@ def _error_curves(
 
 
 def cost_lines(errors_by_leaves: Mapping[int, int], n_rows: int) -> None:
-    """Each tree's cost as the price of a leaf rises, with the least cost picked out."""
+    """Plot each tree's cost against α, the penalty for a leaf, and highlight the lowest cost."""
     fig, ax = style.figure(size=(7.0, 4.0))
     alphas = np.linspace(0, 0.06, 2401)
     costs = {size: errors / n_rows + alphas * size for size, errors in errors_by_leaves.items()}
@@ -165,7 +168,7 @@ def path_step(
     rows: Rows,
     step: int,
 ) -> None:
-    """One tree of the cost-complexity path, beside its place on the error curves."""
+    """Draw one tree of the cost-complexity path, beside its place on the error curves."""
     title = f"Step {step} of the path, reached at α = {alphas[step]:.4f}"
     fig, (left, right) = style.figure(1, 2, size=(9.5, 4.0), title=title, width_ratios=(2, 3))
     _field(left, predict, trees[step], rows, "This tree")
@@ -178,7 +181,7 @@ def path_step(
 def frontier(
     errors: Callable[[Node], int], optimal: Mapping[int, Node], others: Mapping[str, Node]
 ) -> None:
-    """The fewest training errors at each size, and where other prunings stand."""
+    """Plot the fewest training errors at each tree size, and mark the other prunings."""
     fig, ax = style.figure(size=(8.0, 4.4))
     sizes = sorted(optimal)
     least = [errors(optimal[size]) for size in sizes]
@@ -201,7 +204,7 @@ def frontier(
 
 
 def many_fields(errors: Mapping[str, Sequence[float]]) -> None:
-    """Each method's test error rate on every field, with its mean."""
+    """Plot each method's test error rate on every sampled field, with its mean."""
     fig, ax = style.figure(size=(8.0, 4.2))
     for line, rates in enumerate(errors.values()):
         spread = line + np.linspace(-0.2, 0.2, len(rates))
@@ -218,7 +221,7 @@ def many_fields(errors: Mapping[str, Sequence[float]]) -> None:
 
 
 def flattery(reported: Sequence[float], true: Sequence[float]) -> None:
-    """Error rates on the rows that chose each pruning, and on rows that had no say."""
+    """Plot the error rates on the rows that chose each pruning, and on unseen rows."""
     fig, ax = style.figure(size=(7.5, 3.8))
     bins = np.arange(-0.0125, max(*reported, *true) + 0.025, 0.025).tolist()
     ax.hist(reported, bins, color=style.ORANGE, alpha=0.7, label="on the rows that chose the cuts")
@@ -231,7 +234,7 @@ def flattery(reported: Sequence[float], true: Sequence[float]) -> None:
 
 
 def two_paths(paths: Mapping[str, Sequence[tuple[int, float]]]) -> None:
-    """The (leaves, validation error rate) of each tree on two cost-complexity paths."""
+    """Plot (leaves, validation error rate) for each tree on two cost-complexity paths."""
     fig, ax = style.figure(size=(7.5, 3.8))
     for (name, points), look in zip(paths.items(), ("o-", "s--"), strict=True):
         ax.plot(*zip(*points, strict=True), look, ms=4, label=name)

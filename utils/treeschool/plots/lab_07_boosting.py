@@ -31,7 +31,7 @@ SIGNS = ("label −1", "label +1")
 
 
 def weighted_rows(y: np.ndarray, panels: Mapping[str, tuple[np.ndarray, float]]) -> None:
-    """Rows at x = 1, 2, ..., as bars. Each panel has its weights, and a threshold to mark."""
+    """Draw the weights of rows at x = 1, 2, ... as bars. Each panel is (weights, threshold)."""
     fig, axes = figure(1, len(panels), size=(3.2 * len(panels) + 1, 3.1), sharey=True)
     x = np.arange(1, len(y) + 1)
     for ax, (title, (weights, threshold)) in zip(axes, panels.items(), strict=True):
@@ -72,7 +72,7 @@ def ruler(weights: np.ndarray, points: Sequence[float]) -> None:
 
 
 def attention(X: np.ndarray, y: np.ndarray, stages: np.ndarray, rounds: Sequence[int]) -> None:
-    """AdaBoost's weights, recovered from its scores."""
+    """Draw the rows sized by their AdaBoost weights, which are computed from the scores."""
     fig, axes = figure(1, len(rounds), size=(9, 4.9), title="Heavier rows are drawn larger")
     for ax, done in zip(axes, rounds, strict=True):
         weights = np.exp(-y * stages[done - 1] / 2)
@@ -135,7 +135,7 @@ def losses() -> None:
 
 
 def probabilities(sigmoid: Callable[[np.ndarray], np.ndarray]) -> None:
-    """The sigmoid, with its tangent at two scores."""
+    """Draw the sigmoid, with its tangent at two scores."""
     fig, ax = figure(size=(6.4, 3.4))
     scores, marked, reach = np.linspace(-6, 6, 121), np.array([-2.0, 0.0]), np.array([-0.8, 0.8])
     ax.plot(scores, sigmoid(scores))
@@ -150,7 +150,7 @@ def probabilities(sigmoid: Callable[[np.ndarray], np.ndarray]) -> None:
 
 
 def shrinking(staged: Staged, X: np.ndarray, y: np.ndarray, rounds: Sequence[int]) -> None:
-    """The wave's fit after each of these rounds, above the residuals that are left."""
+    """Plot the fit to the wave after each of these rounds, above its residuals."""
     size = (max(6.4, 3.4 * len(rounds)), 5.2)
     fig, axes = figure(2, len(rounds), size=size, sharex=True, sharey="row", squeeze=False)
     grid = np.linspace(0, 10, 400)
@@ -185,7 +185,10 @@ def learning_rates(y: np.ndarray, stages_by_rate: Mapping[float, np.ndarray]) ->
 
 
 def mistakes_beside_the_library(y: np.ndarray, ours: np.ndarray, theirs: np.ndarray) -> None:
-    """Both tables hold the predicted labels after each round."""
+    """Plot the number of test errors by round, for the student's AdaBoost and the library's.
+
+    `ours` and `theirs` hold the predicted labels after each round.
+    """
     fig, ax = figure()
     _two_curves(ax, np.sum(ours != y, axis=1), np.sum(theirs != y, axis=1))
     ax.set(title="AdaBoost on penguins", ylabel=f"wrong, of {len(y)} test rows", ylim=0)

@@ -32,7 +32,7 @@ def profile(work: Callable[[], object], functions: Sequence[str], title: str) ->
 
 
 def cut_values(x: ArrayLike, ways: Mapping[str, ArrayLike], name: str) -> None:
-    """A few values as dots on a line, once for each way of cutting them."""
+    """Draw a few values as dots on a line, once for each way of binning them."""
     values = np.sort(np.asarray(x, dtype=float))
     values = values[~np.isnan(values)]
     repeats = [np.sum(values[:index] == value) for index, value in enumerate(values)]
@@ -49,7 +49,7 @@ def cut_values(x: ArrayLike, ways: Mapping[str, ArrayLike], name: str) -> None:
 
 
 def cut_column(x: ArrayLike, cuts: ArrayLike, bins: ArrayLike, name: str) -> None:
-    """A long column's distribution with its cuts, and how many rows each bin received."""
+    """Draw a long column's distribution with its cuts, and how many rows each bin received."""
     fig, (spread, sizes) = figure(1, 2, size=(10, 3.4), width_ratios=[3, 2])
     spread.hist(x, bins=120, color=BLUE)
     spread.vlines(cuts, 0, 1, transform=spread.get_xaxis_transform(), color=ORANGE, linewidth=1)
@@ -60,7 +60,7 @@ def cut_column(x: ArrayLike, cuts: ArrayLike, bins: ArrayLike, name: str) -> Non
 
 
 def rows_to_histogram(bins: ArrayLike, g: ArrayLike, G: ArrayLike) -> None:
-    """One feature's rows, grouped by bin, beside their sums. The last bin is the missing rows'."""
+    """Draw one feature's rows by bin, beside their sums. The last bin is for missing values."""
     bins, g, G = np.asarray(bins), np.asarray(g), np.asarray(G)
     colours = np.resize(PALETTE, len(G))
     colours[-1] = GREY
@@ -82,7 +82,7 @@ def _signed_bars(ax: Axes, labels: Sequence[str], heights: ArrayLike, colours: A
 def gains_at_cuts(
     gain_at: Mapping[float, float], cuts: Sequence[float], last_bin: int, gain: float, name: str
 ) -> None:
-    """The gain of every threshold, those that the bins keep, and the split that was found."""
+    """Plot every threshold's gain, and mark the bins' cuts and the split that was found."""
     fig, ax = figure(size=(8, 3.8))
     best = max(gain_at.values())
     ax.plot(list(gain_at), [value / best for value in gain_at.values()], color=GREY)
@@ -96,7 +96,7 @@ def gains_at_cuts(
 
 
 def subtraction(parent: ArrayLike, smaller: ArrayLike, larger: ArrayLike, name: str) -> None:
-    """One feature's histogram in a parent and in its two children."""
+    """Draw one feature's histogram in a parent and in its two children."""
     fig, axes = figure(1, 3, size=(10, 3), sharey=True, title="Bin by bin, the children add up")
     parts = {"the parent": parent, "− the smaller child": smaller, "= the larger child": larger}
     for ax, (title, G), colour in zip(axes, parts.items(), (GREY, ORANGE, BLUE), strict=True):
@@ -108,7 +108,7 @@ def subtraction(parent: ArrayLike, smaller: ArrayLike, larger: ArrayLike, name: 
 
 
 def rows_read(trees: Sequence[Node]) -> None:
-    """How many rows fill each level's histograms, on average, with and without subtraction."""
+    """Plot the mean rows read to fill each level's histograms, with and without subtraction."""
     level, every, smaller = list(trees), [], []
     families = [[tree.n_rows or 0] for tree in level]
     # The deepest level is all leaves, which need no histograms.
@@ -128,7 +128,7 @@ def rows_read(trees: Sequence[Node]) -> None:
 
 
 def race(results: Mapping[str, tuple[float, float]], title: str) -> None:
-    """Each runner's processor seconds and validation RMSE."""
+    """Plot each model's processor seconds and validation RMSE."""
     fig, (clock, error) = figure(1, 2, size=(10, 1.6 + 0.45 * len(results)), title=title)
     seconds, errors = zip(*results.values(), strict=True)
     colours = [BLUE if name.startswith("your") else GREY for name in results]
@@ -150,7 +150,7 @@ def stopping(
     ylabel: str = "loss",
     first_round: int = 1,
 ) -> None:
-    """Losses by round, from `first_round` on, with the best round and the wait that followed."""
+    """Plot the losses from `first_round` on, and mark the best round and the wait after it."""
     fig, ax = figure(size=(8, 3.8))
     rounds, losses = np.arange(1, len(validation) + 1), np.asarray(validation)
     marker = "o" if len(rounds) < 20 else None

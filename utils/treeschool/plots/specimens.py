@@ -17,12 +17,12 @@ _BROWN, _CREAM = "#7A4A21", "#F7EFDC"
 
 
 def animals(table: DataFrame) -> None:
-    """A face for each row, from `pointy_ears`, `round_face` and `whiskers`."""
+    """Draw a face for each row, from `pointy_ears`, `round_face` and `whiskers`."""
     _gallery(table, _animal, "cat", ("dog", "cat"), "Cat or not?")
 
 
 def mushrooms(table: DataFrame) -> None:
-    """A mushroom for each row, from `brown_cap`, `tapering_stalk` and `solitary`."""
+    """Draw a mushroom for each row, from `brown_cap`, `tapering_stalk` and `solitary`."""
     _gallery(table, _mushroom, "edible", ("poisonous", "edible"), "Edible or not?")
 
 

@@ -1,4 +1,4 @@
-"""The look that every figure shares.
+"""The style that every figure shares.
 
 A plot function makes its figure with `figure`, ends with `show`, and returns None:
 
@@ -53,7 +53,7 @@ def class_marker(label: float) -> str:
 
 
 def tint(colour: str, strength: float = 0.25) -> str:
-    """The colour mixed with white: 0 is white, and 1 the colour itself."""
+    """Return the colour mixed with white: strength 0 is white, and 1 is the colour itself."""
     red, green, blue = (1 - strength * (1 - channel) for channel in to_rgb(colour))
     return to_hex((red, green, blue))
 
@@ -66,9 +66,10 @@ def figure(
     title: str | None = None,
     **subplot_options: Any,
 ) -> tuple[Figure, Any]:
-    """A figure and its axes, as from `plt.subplots`. `size` is in inches; `title` heads it all.
+    """Return a figure and its axes, as `plt.subplots` does.
 
-    The background is opaque white, so that dark text can be read in a dark theme.
+    `size` is in inches, and `title` goes above all the axes. The background is opaque white, so
+    that dark text can be read in a dark theme.
     """
     if size is None:
         size = (6.4 if columns == 1 else min(4.2 * columns, 11.0), 3.8 if rows == 1 else 3.0 * rows)
@@ -146,7 +147,8 @@ def decision_regions(
 ) -> None:
     """Shade the plane around X by predicted class, and draw the rows on top if y is given.
 
-    `predict` is called once, on a (resolution², 2) array, and returns a class 0, 1, ... a row.
+    `predict` is called once, on a (resolution², 2) array. It returns a class (0, 1, ...) for each
+    row.
     """
     points = _two_features(X)
     low, high = points.min(axis=0), points.max(axis=0)

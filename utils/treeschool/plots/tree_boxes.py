@@ -1,4 +1,4 @@
-"""What a tree diagram says: which nodes get a box, its words, and whether it is lit or cut."""
+"""The content of a tree diagram: which nodes get a box, and each box's text and state."""
 
 from __future__ import annotations
 
@@ -19,8 +19,8 @@ MOST_BOXES = 63
 class Box:
     """One node of the diagram.
 
-    branch  the answer that leads here from the parent
-    folded  how many nodes the box stands for, where it stands for a whole subtree
+    branch  the label of the branch from the parent
+    folded  how many nodes the box stands for, if it replaces a whole subtree
     cut     pruning removed the node
     lit     the chosen row passes through the node
     """
@@ -34,7 +34,10 @@ class Box:
     def words(
         self, feature_names: Sequence[str] | None, class_names: Sequence[str] | None, detail: int
     ) -> list[str]:
-        """A headline, then the node's figures: all at detail 2, the chief one at 1, none at 0."""
+        """Return a headline, then the node's numbers.
+
+        Detail 2 gives all the numbers, 1 gives the main one, and 0 gives none.
+        """
         node = self.node
         if self.folded:
             headline = f"… {self.folded} nodes"
@@ -59,7 +62,7 @@ class Box:
 
 
 def boxes_of(tree: Node, row: Any = None, pruned: Node | None = None) -> dict[Address, Box]:
-    """The boxes, parents first. Shallow nodes are opened first, while there is room."""
+    """Return the boxes, parents first. Shallow nodes are expanded first, while there is room."""
     for given in (tree, tree if pruned is None else pruned):
         if not isinstance(given, Node):
             raise TypeError(f"A tree to draw must be a Node, not {type(given).__name__}.")
@@ -76,7 +79,7 @@ def boxes_of(tree: Node, row: Any = None, pruned: Node | None = None) -> dict[Ad
         for index, label in enumerate(node.branch_labels()):
             waiting.append(((*address, index), node.children[index], survivors[index], label))
     if row is not None:
-        _light(boxes, list(row), tree)
+        _highlight_path(boxes, list(row), tree)
     return boxes
 
 
@@ -90,8 +93,8 @@ def _surviving_children(node: Node, kept: Node | None) -> Sequence[Node | None]:
     return kept.children if same_order else [by_label[label] for label in node.branch_labels()]
 
 
-def _light(boxes: dict[Address, Box], row: list[Any], tree: Node) -> None:
-    """Light each box whose parent is lit and whose branch admits the row."""
+def _highlight_path(boxes: dict[Address, Box], row: list[Any], tree: Node) -> None:
+    """Highlight the boxes on the row's path from the root."""
     originals: dict[Address, Node] = {(): tree}
     boxes[()].lit = True
     for address, box in boxes.items():

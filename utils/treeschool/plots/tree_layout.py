@@ -1,4 +1,4 @@
-"""A tidy layout: subtrees are pushed together until their outlines touch."""
+"""A tidy tree layout, in which subtrees are pushed together until their outlines touch."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ def children_of(address: Address, shown: Mapping[Address, object]) -> list[Addre
 
 
 def tidy_centres(breadths: Mapping[Address, float], gap: float) -> dict[Address, float]:
-    """Each node's centre across the tree, with the outermost edge at 0.
+    """Return each node's centre across the tree, with the outermost edge at 0.
 
     Nodes of one depth keep their order and stand at least `gap` apart, and a parent is
     midway between its first and last child (Reingold and Tilford, 1981).
@@ -25,7 +25,7 @@ def tidy_centres(breadths: Mapping[Address, float], gap: float) -> dict[Address,
     from_parent: dict[Address, float] = {}
 
     def outline_of(address: Address) -> Outline:
-        """The subtree's two outer edges at each depth, measured from its root's centre."""
+        """Return the subtree's two outer edges at each depth, relative to its root's centre."""
         children = children_of(address, breadths)
         packed: Outline = []
         shifts = []

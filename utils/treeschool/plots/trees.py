@@ -48,8 +48,8 @@ def draw_tree(
 ) -> None:
     """Draw a tree: downwards, or left to right where that leaves the text larger.
 
-    row     one row of X, whose path is lit up
-    pruned  the same tree after pruning: what it has lost is greyed out
+    row     one row of X, whose path is highlighted
+    pruned  the same tree after pruning: the removed nodes are grey
     ax      axes to draw in. Without them the tree gets a figure of the size it needs
 
     A node's class counts stand in brackets. Beyond about 60 nodes, deep subtrees are folded.
@@ -73,7 +73,7 @@ def draw_tree(
         figure_width = max(width * inches + 0.1, 0.105 * max(map(len, title_lines)) + 0.4)
         fig, ax = style.figure(size=(figure_width, height * inches + 0.2 + 0.2 * len(title_lines)))
     else:
-        # A small tree in large axes gets a margin, and not giant letters.
+        # A small tree in large axes gets a margin, so that its text does not become huge.
         width = max(width, room[0] / 1.1)
 
     fills = _leaf_colours(boxes, class_names)
@@ -95,7 +95,7 @@ def draw_tree(
 
 @dataclass
 class _Plan:
-    """Where every box and branch label goes."""
+    """The position of every box and branch label."""
 
     sideways: bool
     words: dict[Address, list[str]]
@@ -116,7 +116,7 @@ def _clearest_plan(
     class_names: Sequence[str] | None,
     room: Point,
 ) -> _Plan:
-    """The fullest wording that stays legible in the room, or else the largest text."""
+    """Return the most detailed plan that is legible in `room`, or else the largest in scale."""
     plans = []
     for detail, least_scale in LEAST_SCALES.items():
         words = {at: box.words(feature_names, class_names, detail) for at, box in boxes.items()}
@@ -136,7 +136,7 @@ def _wrapped(text: str) -> str:
 
 
 def _plan(words: dict[Address, list[str]], branches: dict[Address, str], sideways: bool) -> _Plan:
-    """Give each depth a band for its branch labels and a band for its boxes."""
+    """Lay out the diagram: each depth gets a band for branch labels and a band for boxes."""
     across, along = (1, 0) if sideways else (0, 1)
     extents = {
         at: (
@@ -171,7 +171,7 @@ def _point(across: float, along: float, sideways: bool) -> Point:
 
 @cache
 def _width(text: str, bold: bool = False) -> float:
-    """With a margin, since small glyphs are rounded to whole pixels."""
+    """Return the text's width, plus a margin because small glyphs are rounded to pixels."""
     font = FontProperties(size=FONT_SIZE, weight="bold" if bold else "normal")
     measure = text_to_path.get_text_width_height_descent
     return 1.05 * max(measure(line, font, ismath=False)[0] for line in text.split("\n"))
@@ -182,7 +182,7 @@ def _height(text: str) -> float:
 
 
 def _points_in(ax: Axes) -> Point:
-    """The room that the axes will have once a layout engine has trimmed the margins."""
+    """Return the size in points that the axes will have after the layout trims the margins."""
     position = ax.get_position(original=True)
     page, points = ax.figure.bbox, 72 / ax.figure.dpi
     width, height = page.width * points, page.height * points
@@ -192,7 +192,10 @@ def _points_in(ax: Axes) -> Point:
 def _leaf_colours(
     boxes: dict[Address, Box], class_names: Sequence[str] | None
 ) -> dict[Address, str]:
-    """A class's own colour. For numbers, blue above zero and orange below, deeper when larger."""
+    """Return each leaf's colour, which for a class is the colour of that class.
+
+    A number is blue above zero and orange below, and darker when it is further from zero.
+    """
     values: dict[Address, Any] = {
         at: box.node.value
         for at, box in boxes.items()

@@ -51,7 +51,7 @@ def slider(draw: Callable[..., object], /, *, start: Any = None, **named: Iterab
 
 
 def _outputs_of(draw: Callable[..., object], value: Any) -> tuple[dict[str, Any], ...]:
-    """All that one call shows, gathered first so that the old figure is replaced in one step."""
+    """Return all the outputs of one call, so that they can replace the old figure in one step."""
     from IPython.utils.capture import capture_output
 
     with capture_output(stderr=False) as captured:

@@ -1,1 +1,4 @@
-"""Code that runs beside an answer to observe it, and rules on what it saw. No answers."""
+"""Probes, which call an answer and observe it, and rules, which judge the observations.
+
+This package goes to students, so it holds no answers.
+"""

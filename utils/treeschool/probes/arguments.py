@@ -1,4 +1,4 @@
-"""A probe for exercises that must leave the caller's arrays alone."""
+"""A probe for exercises that must not change the caller's arrays."""
 
 from __future__ import annotations
 

@@ -20,16 +20,17 @@ def on_a_long_column(function: Callable[..., Any], n_rows: int, seed: int) -> An
 
 
 def bad_folds(got: dict[str, list[Any]], n_rows: int, k: int, **_: Any) -> Complaint | None:
-    """Rule for `many_times`: every result holds out each row once, in k even folds."""
+    """Check that each result of `many_times` holds out every row once, in k even folds."""
     return next(filter(None, (_fault(pairs, n_rows, k) for pairs in got["results"])), None)
 
 
 def badly_shuffled_folds(
     got: dict[str, list[Any]], n_rows: int, k: int, **_: Any
 ) -> Complaint | None:
-    """Rule for `many_times`: the folds are right, and rng decides which rows share one.
+    """Check that the folds from `many_times` are right, and that rng shuffles the rows.
 
-    Twelve rows make three folds in 5,775 ways, so four right results are alike once in 10¹¹.
+    Twelve rows make three folds in 5,775 ways, so four right results are all the same with
+    probability below 1e-11.
     """
     if complaint := bad_folds(got, n_rows, k):
         return complaint

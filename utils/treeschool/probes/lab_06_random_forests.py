@@ -1,9 +1,9 @@
 """Lab 06's probes and rules.
 
-Chance enters a verdict in two ways. Grading the lab makes fewer than 2,000 tests by
-`is_implausible`, each false with chance 1e-12 at most. It also applies fewer than 40 other tests,
-each false with chance below 1e-8, for the reason given beside it. Added up, a right answer fails
-less than once in a million gradings, in whatever way it draws.
+A right answer can fail by chance in two ways. Grading the lab makes fewer than 2,000 tests with
+`is_implausible`, each of which fails a right answer with probability 1e-12 at most. It also makes
+fewer than 40 other tests, each with a probability below 1e-8, for the reason given beside it. In
+total, a right answer fails less than once in a million gradings, however it draws.
 """
 
 from __future__ import annotations
@@ -57,7 +57,7 @@ def _not_bootstrap(samples: list[Any], n: int) -> Complaint | None:
 
 
 def _chances_of_distinct_rows(n: int) -> list[float]:
-    """The chance that n draws from n rows hit 0, 1, ..., n different ones."""
+    """Return the probabilities that n draws from n rows give 0, 1, ..., n distinct rows."""
     hit = np.arange(n + 1) / n
     chances = np.eye(n + 1)[0]
     for _ in range(n):
@@ -68,7 +68,7 @@ def _chances_of_distinct_rows(n: int) -> list[float]:
 def ensemble_rule(
     got: Any, X: np.ndarray, y: np.ndarray, task: str, n_trees: int, **_: Any
 ) -> Complaint | None:
-    """Full trees, each of which fits a bootstrap sample of its own."""
+    """Check that each tree is fully grown on its own bootstrap sample."""
     if complaint := not_trees_and_samples(got, len(y), n_trees):
         return complaint
     ensemble, samples = got
@@ -96,7 +96,10 @@ def ensemble_rule(
 
 
 def seeded_ensembles_rule(got: dict[str, Any], *args: Any, **_: Any) -> Complaint | None:
-    """`ensemble_rule` for `many_times`. Two calls agree by chance less often than three samples."""
+    """Apply `ensemble_rule` to each result of `many_times`, and check that rng is used.
+
+    Two calls are less likely to be equal by chance than three samples are.
+    """
     complaints = (ensemble_rule(result, *args) for result in got["results"])
     return next(filter(None, complaints), None) or ignores_generator(got)
 
@@ -117,7 +120,7 @@ def not_trees_and_samples(got: Any, n: int, n_trees: int) -> Complaint | None:
 
 
 def _fits(tree: Node, X: np.ndarray, y: np.ndarray, task: str) -> bool:
-    """Whether each leaf describes the rows in its box, and has no reason to be split again."""
+    """Return whether each leaf matches the rows in its region, and needs no further split."""
     everywhere = np.full(X.shape[1], np.inf)
     for leaf, low, high in _boxes(tree, -everywhere, everywhere):
         inside = ((low < X) & (X <= high)).all(axis=1)
@@ -144,7 +147,11 @@ def _boxes(
 
 
 def features_vary_rule(got: Any, *args: Any, **_: Any) -> Complaint | None:
-    """For max_features=1, and 3 trees on 12 rows that differ in the target and in all 6 columns."""
+    """Check that features are drawn at each node, not once for each tree.
+
+    The case must have max_features=1, and 3 trees on 12 rows that differ in the target and in all 6
+    columns.
+    """
     if complaint := ensemble_rule(got, *args):
         return complaint
     # A tree of k different rows asks k - 1 questions, all about one feature with chance
@@ -169,7 +176,10 @@ def root_features(
 
 
 def root_rule(got: list[Any], *, n_trees: int, chance: float, **_: Any) -> Complaint | None:
-    """Feature 0 wins at a root exactly when it is drawn there."""
+    """Check that the share of roots that split on feature 0 is consistent with `chance`.
+
+    Feature 0 is the best, so a root splits on it exactly when it is drawn there.
+    """
     if len(got) != n_trees or None in got:
         return Complaint(
             "root split missing",
@@ -192,7 +202,11 @@ def root_rule(got: list[Any], *, n_trees: int, chance: float, **_: Any) -> Compl
 def random_split_rule(
     got: dict[str, Any], *_: Any, ranked: list[list[float]], chances: list[float], **__: Any
 ) -> Complaint | None:
-    """`ranked` holds each varying feature's best split, the best first, and `chances` its due."""
+    """Check that each feature wins as often as it should, with its best threshold.
+
+    `ranked` holds the best split of each feature that varies, the best first. `chances` holds the
+    probability that each of them wins.
+    """
     results = got["results"]
     if not ranked:
         if any(result is not None for result in results):
@@ -261,13 +275,17 @@ def with_linear_model(
 def importance_rule(
     got: dict[str, Any], *_: Any, values: list[list[float]], chances: list[list[float]], **__: Any
 ) -> Complaint | None:
-    """`values[j]` lists every importance that feature j can have, and `chances[j]` how often."""
+    """Check that the importances are possible ones, and occur as often as they should.
+
+    `values[j]` lists every importance that feature j can have, and `chances[j]` their
+    probabilities.
+    """
     if got["changed_X"]:
         return Complaint("X changed", "X was changed.")
     if not all(isinstance(r, list) and np.shape(r) == (len(values),) for r in got["results"]):
         return Complaint("wrong shape", "There should be one number for each feature.")
     seen = np.array(got["results"], dtype=float).T
-    places = list(map(_places, seen, values))
+    places = list(map(_indices_in, seen, values))
     if any(
         None in found for found, possible in zip(places, values, strict=True) if possible == [0]
     ):
@@ -276,7 +294,7 @@ def importance_rule(
             "A feature that the model ignores should have an importance of 0.",
         )
     if any(None in found for found in places):
-        if all(None not in found for found in map(_places, -seen, values)):
+        if all(None not in found for found in map(_indices_in, -seen, values)):
             return Complaint("wrong sign", "The importances have the wrong sign.")
         return Complaint(
             "impossible importance",
@@ -290,7 +308,7 @@ def importance_rule(
     return not_repeatable(got)
 
 
-def _places(seen: np.ndarray, possible: list[float]) -> list[Any]:
-    """Where each number stands among the possible ones, up to rounding, or else None."""
+def _indices_in(seen: np.ndarray, possible: list[float]) -> list[Any]:
+    """Return each number's index in `possible`, allowing for rounding, or None if absent."""
     close = np.isclose(seen[:, None], possible, rtol=1e-6, atol=1e-7)
     return [int(row.argmax()) if row.any() else None for row in close]

@@ -19,7 +19,7 @@ def alphas_only(function: Callable[..., Any], X: np.ndarray, y: np.ndarray, n_ro
 def badly_weighted(
     got: dict[str, list[Any]], weights: np.ndarray, n_draws: int, **_: Any
 ) -> Complaint | None:
-    """Each result is n_draws row numbers, and rows come up in proportion to their weights."""
+    """Check that each result is n_draws row numbers, drawn in proportion to the weights."""
     for rows in got["results"]:
         if complaint := not_row_numbers(rows, len(weights), n_draws):
             return complaint
@@ -39,7 +39,7 @@ def badly_weighted(
 def badly_drawn(
     got: dict[str, list[Any]], weights: np.ndarray, n_draws: int, **_: Any
 ) -> Complaint | None:
-    """The draws come from rng, follow the weights, and do not depend on one another."""
+    """Check that the draws come from rng, follow the weights, and are independent."""
     if complaint := ignores_generator(got) or badly_weighted(got, weights, n_draws):
         return complaint
     # Independent draws are all of one row with chance sum(p ** n_draws), in whatever order.

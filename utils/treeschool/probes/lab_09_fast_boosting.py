@@ -1,4 +1,4 @@
-"""Lab 9's probes: what an answer leaves behind, and how much of an iterator it reads."""
+"""Lab 9's probes: whether an answer changes its arguments, and how many losses it reads."""
 
 from __future__ import annotations
 

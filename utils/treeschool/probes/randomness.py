@@ -1,8 +1,8 @@
 """Probes and rules for answers that take a NumPy Generator, after their other arguments.
 
-A case gives the seed as a keyword: `call(5, seed=1, times=200)` with `probe=many_times` makes
-200 calls of `answer(5, rng)`. The rules look at what was drawn, never at how or in which order.
-No complaint quotes a draw, so that a mistake is worded alike however it is spelt.
+A case gives the seed as a keyword: `call(5, seed=1, times=200)` with `probe=many_times` makes 200
+calls of `answer(5, rng)`. The rules look at what was drawn, never at how or in which order. No
+complaint quotes a draw, so every version of one mistake gets the same complaint.
 """
 
 from __future__ import annotations
@@ -45,7 +45,7 @@ def many_times(
 
 
 def not_repeatable(got: dict[str, list[Any]], *_: Any, **__: Any) -> Complaint | None:
-    """Rule for `many_times`: the seed decides the results. It never fails a right answer."""
+    """Check that the same seed gave `many_times` the same results. A right answer always passes."""
     if not Equal()(got["replayed"], got["results"][: len(got["replayed"])]):
         return Complaint(
             "not repeatable",
@@ -55,7 +55,7 @@ def not_repeatable(got: dict[str, list[Any]], *_: Any, **__: Any) -> Complaint |
 
 
 def ignores_generator(got: dict[str, list[Any]], *_: Any, **__: Any) -> Complaint | None:
-    """Rule for `many_times`: the seed decides the results, and they vary from call to call.
+    """Check that the results of `many_times` vary from call to call, and repeat with the seed.
 
     A right answer whose likeliest result has chance p fails with chance p ** (times - 1) at most.
     """
@@ -69,10 +69,10 @@ def ignores_generator(got: dict[str, list[Any]], *_: Any, **__: Any) -> Complain
 
 
 def is_implausible(count: int, trials: int, chance: float) -> bool:
-    """Whether `count` successes in independent trials rule out that each had this chance.
+    """Return whether `count` successes in independent trials are too unlikely for `chance`.
 
-    By Chernoff's bound each tail beyond `count` holds at most exp(-surprise), so the true chance
-    is ruled out with probability FALSE_ALARM at most.
+    By Chernoff's bound, the tail beyond `count` has probability exp(-surprise) at most. So the true
+    chance is rejected with probability FALSE_ALARM at most.
     """
     surprise = 0.0
     for seen, expected in ((count, trials * chance), (trials - count, trials * (1 - chance))):
@@ -82,7 +82,10 @@ def is_implausible(count: int, trials: int, chance: float) -> bool:
 
 
 def off_their_chances(draws: Sequence[int], chances: Sequence[float]) -> bool:
-    """Whether independent draws from 0, 1, 2, ... rule out these chances: one test a value."""
+    """Return whether independent draws of 0, 1, 2, ... are too unlikely for these chances.
+
+    It makes one `is_implausible` test for each value.
+    """
     counts = Counter(draws)
     return any(
         is_implausible(counts[value], len(draws), chance) for value, chance in enumerate(chances)
@@ -90,7 +93,7 @@ def off_their_chances(draws: Sequence[int], chances: Sequence[float]) -> bool:
 
 
 def not_row_numbers(rows: Any, n: int, size: int | None = None) -> Complaint | None:
-    """A complaint unless `rows` is a flat list of integers below n, `size` of them if given."""
+    """Check that `rows` is a flat list of integers from 0 to n - 1, of length `size` if given."""
     if not isinstance(rows, list) or any(type(row) is not int for row in rows):
         return Complaint(
             "not row numbers", "Row numbers should come as a flat list or array of integers."

@@ -1,4 +1,4 @@
-"""Lab 01's tables: the small public ones, and the makers of hidden ones."""
+"""Lab 01's tables: the small public ones, and functions that generate hidden ones."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from treeschool_reference.lab_01_entropy import compute_entropy, information_gai
 
 # The lesson promises that gains closer than this count as equal.
 ROUNDING = 1e-9
-# A lead that no slip but a wrong ranking could overturn.
+# With a lead this large, only an answer that ranks features wrongly picks another one.
 CLEAR_LEAD = 0.02
 
 NodeCase = tuple[np.ndarray, np.ndarray, list[int]]
@@ -35,13 +35,13 @@ GINI_DISAGREES = root("00001010", "00000010", "00011110")
 
 
 def barely_gaining(k: int) -> NodeCase:
-    """4k rows on which column 0 gains nothing, and column 1 about 0.045 / k⁴."""
+    """Return a root of 4k rows, where column 0 gains nothing and column 1 about 0.045 / k⁴."""
     y = "1" * k + "0" * (k + 1) + "1" * (k - 1) + "0" * k
     return root(y, "1" * 4 * k, "1" * (2 * k + 1) + "0" * (2 * k - 1))
 
 
 def best_features(X: np.ndarray, y: np.ndarray, node_indices: list[int]) -> list[int]:
-    """Every right result of get_best_split."""
+    """Return every right result of get_best_split."""
     if compute_entropy(y[node_indices]) == 0:
         return [-1]
     gains = information_gains(X, y, node_indices)
@@ -50,7 +50,10 @@ def best_features(X: np.ndarray, y: np.ndarray, node_indices: list[int]) -> list
 
 
 def mixed_labels(rng: Generator) -> np.ndarray:
-    """Half of these are nearly pure, to catch a test for purity that is too generous."""
+    """Return labels of both classes. Half the time they are nearly pure.
+
+    That catches a test for purity whose tolerance is too large.
+    """
     n_rows = int(rng.integers(3, 400))
     minority = 1 if rng.random() < 0.5 else rng.integers(1, n_rows)
     return (rng.permutation(n_rows) < minority) ^ rng.integers(2)
@@ -61,7 +64,7 @@ def pure_labels(rng: Generator) -> np.ndarray:
 
 
 def whole_table(rng: Generator) -> NodeCase:
-    """A root with one clearly best feature, on which entropy and Gini agree."""
+    """Return a root with one clearly best feature, on which entropy and Gini agree."""
     while True:
         n_rows, n_features = int(rng.integers(12, 40)), int(rng.integers(2, 8))
         X = (rng.random((n_rows, n_features)) < rng.uniform(0.25, 0.75, n_features)).astype(int)
@@ -82,7 +85,7 @@ def _clear_by_correlation(X: np.ndarray, y: np.ndarray, feature: int) -> bool:
 
 
 def among_other_rows(rng: Generator, X: np.ndarray, y: np.ndarray) -> NodeCase:
-    """These rows as a node, scattered through a larger table and listed in no order."""
+    """Return these rows as a node, at random positions in a larger table and in random order."""
     n_rows = len(y) + int(rng.integers(5, 30))
     rows = rng.permutation(n_rows)[: len(y)]
     table, labels = rng.integers(2, size=(n_rows, X.shape[1])), rng.integers(2, size=n_rows)
@@ -101,13 +104,16 @@ def pure_node(rng: Generator) -> NodeCase:
 
 
 def one_sided_node(rng: Generator) -> NodeCase:
-    """Equal rows with different labels: every feature sends the whole node one way."""
+    """Return equal rows with mixed labels, so every feature sends the whole node one way."""
     _, y, _ = whole_table(rng)
     return among_other_rows(rng, np.tile(rng.integers(2, size=4), (len(y), 1)), y)
 
 
 def disguised(rng: Generator, node: NodeCase) -> NodeCase:
-    """A root with the same gains: repeated, shuffled, flipped, and given constant columns."""
+    """Return a root with the same gains as `node`, but different data.
+
+    Rows are repeated and shuffled, 0 and 1 are swapped at random, and constant columns are added.
+    """
     X, y, _ = node
     rows = rng.permutation(np.tile(np.arange(len(y)), rng.integers(1, 4)))
     table = np.column_stack([X, np.zeros((len(y), rng.integers(1, 4)), dtype=int)])[rows]

@@ -18,7 +18,7 @@ def ask(feature: int, threshold: float, left: Any, right: Any) -> Node:
 
 
 def random_tree(rng: Generator, values: np.ndarray, depth: int = 0) -> Node:
-    """A lopsided tree over three features, whose thresholds are whole numbers."""
+    """Return an unbalanced tree on three features, whose thresholds are whole numbers."""
     if depth >= 5 or (depth >= 2 and rng.random() < 0.4):
         return Node(rng.choice(values).item())
     left, right = (random_tree(rng, values, depth + 1) for _ in range(2))

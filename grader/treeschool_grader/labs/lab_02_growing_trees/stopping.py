@@ -14,13 +14,13 @@ from treeschool_reference import lab_02_growing_trees as reference
 
 
 def node(y: Any = (0, 1, 1), **changes: Any) -> Call:
-    """A node that no rule stops, but for the changes."""
+    """Return a case to which no stopping rule applies, with `changes` made to its arguments."""
     usual = {"depth": 1, "gain": 0.5, "max_depth": 5, "min_gain": 0.1, "min_rows": 2}
     return call(np.array(y), **usual | changes)
 
 
 def random_node(rng: Generator, rule: str) -> Call:
-    """A node just under, on or just over the limit of one rule, and clear of the others."""
+    """Return a case just under, on or just over one stopping rule's limit. No others apply."""
     y = tables.mixed_labels(rng, int(rng.integers(5, 12)))
     depth, gain, step = int(rng.integers(2, 9)), int(rng.integers(2, 15)) / 16, rng.integers(-1, 2)
     near_the_limit = {

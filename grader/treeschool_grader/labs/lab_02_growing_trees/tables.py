@@ -8,35 +8,35 @@ from numpy.typing import ArrayLike
 
 
 def distinct_values(rng: Generator, n_rows: int) -> np.ndarray:
-    """Unsorted numbers of both signs. No midpoint of two of them is whole."""
+    """Return unsorted numbers of both signs. No midpoint of two of them is whole."""
     return rng.choice(np.arange(-60, 60), n_rows, replace=False) / 2 + 0.125
 
 
 def repeated_values(rng: Generator, n_rows: int) -> np.ndarray:
-    """Whole numbers, unevenly spaced, of which at least two differ and some repeat."""
+    """Return whole numbers, unevenly spaced, of which at least two differ and some repeat."""
     pool = rng.choice(np.arange(-9, 30), 4, replace=False)
     return rng.permutation(np.concatenate([pool[:2], rng.choice(pool, n_rows - 2)]))
 
 
 def mixed_labels(rng: Generator, n_rows: int) -> np.ndarray:
-    """Labels with at least two rows of each class."""
+    """Return labels with at least two rows of each class."""
     return rng.permutation(np.concatenate([[0, 0, 1, 1], rng.integers(2, size=n_rows - 4)]))
 
 
 def table(rng: Generator, n_rows: int) -> tuple[np.ndarray, np.ndarray]:
-    """A measurement, a count and a yes-or-no feature, in any order, and their labels."""
+    """Return a continuous, an integer and a binary feature, in random order, and labels."""
     columns = [distinct_values(rng, n_rows), repeated_values(rng, n_rows)]
     columns.append(mixed_labels(rng, n_rows))
     return np.column_stack(columns)[:, rng.permutation(3)], mixed_labels(rng, n_rows)
 
 
 def uninformative(rng: Generator) -> tuple[np.ndarray, np.ndarray]:
-    """A column in which every value comes once with each label, so that no split gains."""
+    """Return a column and labels where no split gains: each value occurs once with each label."""
     n_values = int(rng.integers(2, 6))
     order = rng.permutation(2 * n_values)
     return np.repeat(distinct_values(rng, n_values), 2)[order], np.tile([0, 1], n_values)[order]
 
 
 def nearly_uninformative(two_values: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
-    """One feature that parts 2 ones in 5 rows from 3 in 7, and so gains 0.0006 bits."""
+    """Return a feature and labels that gain 0.0006 bits: 2 ones in 5 rows against 3 in 7."""
     return np.repeat(two_values, [5, 7])[:, None], np.repeat([1, 0, 1, 0], [2, 3, 3, 4])

@@ -30,7 +30,11 @@ def is_greedy(
     min_gain: float = reference.LEAST_GAIN,
     min_rows: int = 2,
 ) -> Complaint | None:
-    """Either class passes in a tied vote: that rule has a check of its own, and costs only that."""
+    """Check that the tree is a greedy one by information gain.
+
+    A tied vote may go to either class here. Ties have their own check, so a wrong tie-break loses
+    only that check.
+    """
     return judge_tree(
         got,
         X,
@@ -48,7 +52,7 @@ def _stops(y: np.ndarray, depth: int, gain: float, limits: tuple[Any, float, int
 
 
 def column(*labels: int) -> tuple[np.ndarray, np.ndarray]:
-    """One feature that counts 1, 2, 3, ..., and the labels."""
+    """Return one feature with the values 1, 2, 3, ..., and the labels."""
     return np.arange(1.0, len(labels) + 1)[:, None], np.array(labels)
 
 

@@ -9,7 +9,7 @@ from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
 from treeschool_grader.labs.lab_03_id3_c45_cart import tables
 from treeschool_reference import lab_03_id3_c45_cart as reference
 
-# Entropy and Gini are both measures of one node's labels, and face the same cases.
+# Entropy and Gini are both measures of one node's labels, so they share these cases.
 IMPURITY_CHECKS = [
     Check(
         "Two classes",

@@ -19,7 +19,11 @@ from treeschool_reference.lab_02_growing_trees import LEAST_GAIN
 
 
 def is_greedy(got: Any, X: np.ndarray, y: np.ndarray, criterion: str) -> Complaint | None:
-    """Any class passes in a tied vote: that rule has a check of its own, and costs only that."""
+    """Check that the many-way tree is a greedy one by the criterion.
+
+    A tied vote may go to any tied class here. Ties have their own check, so a wrong tie-break loses
+    only that check.
+    """
 
     def score(*branches: np.ndarray) -> float:
         x = np.repeat(np.arange(len(branches)), [len(branch) for branch in branches])
@@ -37,7 +41,7 @@ def is_greedy(got: Any, X: np.ndarray, y: np.ndarray, criterion: str) -> Complai
 
 
 def can_stall(X: np.ndarray, y: np.ndarray, criterion: str) -> bool:
-    """Whether some right tree has a mixed node where columns vary and none of them gains."""
+    """Return whether some right tree has an impure node where columns vary but none gains."""
     if (y == y[0]).all() or (X == X[0]).all():
         return False
     scores = np.array([reference.CRITERIA[criterion](x, y) for x in X.T])
@@ -49,9 +53,10 @@ def can_stall(X: np.ndarray, y: np.ndarray, criterion: str) -> bool:
 
 
 def table(rng: Generator, criterion: str, pool: np.ndarray = tables.WORDS) -> Call:
-    """Columns of few and of many categories, which the two criteria tend to rank differently.
+    """Return a case whose columns have 2, 3 and 5 categories, which the criteria rank differently.
 
-    No node stalls, so that an answer which mistakes rounding for gain fails one check only.
+    They do so often, not always. Tables that `can_stall` are rejected, so an answer that takes
+    rounding error for gain fails only one check.
     """
     while True:
         counts = rng.permutation([2, 3, 5])
@@ -74,7 +79,7 @@ def same_shares_in_each_category(rng: Generator) -> Call:
 
 
 ONE_QUESTION = spelled("pa0 pb1 qb1 pb1 qc2")
-# Gain asks about the first column, and the ratio about the second.
+# Information gain chooses the first column, and gain ratio the second.
 CRITERIA_DISAGREE = "ap0 bp1 bp1 bq0 cp1"
 CRITERIA_DISAGREE_IN_CODES = (
     np.array([[7, 0], [2, 0], [2, 0], [2, 5], [4, 0]]),

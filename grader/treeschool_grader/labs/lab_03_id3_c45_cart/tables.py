@@ -14,7 +14,7 @@ FLOWERS = np.array([0, 1, 0, 1, 0])
 
 
 def draw(rng: Generator, choices: np.ndarray, n_rows: int) -> np.ndarray:
-    """Rows in which every choice appears, some more often than others."""
+    """Return random values in which every choice appears, some more often than others."""
     rest = rng.choice(choices, n_rows - len(choices), p=rng.dirichlet(np.full(len(choices), 3)))
     return rng.permutation(np.concatenate([choices, rest]))
 
@@ -32,6 +32,6 @@ def categories(rng: Generator, n_rows: int, count: int, pool: np.ndarray = WORDS
 
 
 def spelled(rows: str) -> tuple[np.ndarray, np.ndarray]:
-    """'ap0 bq1' is X = [['a', 'p'], ['b', 'q']] with y = [0, 1]."""
+    """Parse a table: 'ap0 bq1' gives X = [['a', 'p'], ['b', 'q']] and y = [0, 1]."""
     words = rows.split()
     return np.array([list(word[:-1]) for word in words]), np.array([int(w[-1]) for w in words])

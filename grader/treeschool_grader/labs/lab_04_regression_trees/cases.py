@@ -12,7 +12,7 @@ from treeschool_grader.labs.arrays import columns
 from treeschool_grader.labs.tree_rules import judge_tree
 from treeschool_reference import lab_04_regression_trees as reference
 
-# The square of this has no digit left for a spread of about 1.
+# When targets this large are squared, a spread of about 1 is lost to rounding.
 LARGE = 1e8
 # Wide enough for an SSE of 0 that was found by subtracting running sums.
 CLOSE = Equal(atol=1e-6)
@@ -22,7 +22,7 @@ X4, Y4 = np.array([1.0, 2, 3, 4]), np.array([2.0, 4, 10, 16])
 
 
 def sides(letters: str) -> np.ndarray:
-    """A mask from a word such as "LLR"."""
+    """Return the mask of the rows that go left, from a string such as "LLR"."""
     return np.array([letter == "L" for letter in letters])
 
 
@@ -35,7 +35,7 @@ def distinct_values(rng: np.random.Generator, n: int) -> np.ndarray:
 
 
 def repeated_values(rng: np.random.Generator, n: int) -> np.ndarray:
-    """Four values, each of them present, and the first well below 0."""
+    """Return a column in which each of four values occurs, the lowest well below 0."""
     return rng.permutation(np.arange(n) % 4) * 2.5 - 4
 
 
@@ -85,14 +85,14 @@ def outlier_at_an_end(rng: np.random.Generator) -> Call:
 
 
 def table(rng: np.random.Generator, n: int, offset: float = 0) -> tuple[np.ndarray, np.ndarray]:
-    """Three features, one with repeats, all of which bear on the target."""
+    """Return three features, one with repeated values, and a target that depends on all three."""
     features = [distinct_values(rng, n) / n, distinct_values(rng, n) / n, repeated_values(rng, n)]
     X = np.column_stack(features)[:, rng.permutation(3)]
     return X, offset + (X / X.std(axis=0)).sum(axis=1) + rng.normal(size=n)
 
 
 def plateaus(rng: np.random.Generator) -> Call:
-    """Whole-number targets that one question makes equal on both sides."""
+    """Return a case with whole-number targets, where one split makes both children constant."""
     X, _ = table(rng, 12)
     x = X[:, rng.integers(3)]
     left, right = rng.choice(20, 2, replace=False).astype(float)
@@ -105,13 +105,13 @@ def few_distinct_rows(rng: np.random.Generator) -> Call:
 
 
 def exclusive_or(rng: np.random.Generator) -> Call:
-    """The root gains nothing, and its children very little."""
+    """Return an XOR case, where the root's split gains nothing and its children's very little."""
     X = rng.permutation(columns([0, 0, 1, 1], [0, 1, 0, 1]))
     return call(X, (X[:, 0] != X[:, 1]) * rng.uniform(1e-5, 2e-5), 2, 1)
 
 
 def predicted(rng: np.random.Generator, miss: float, offset: float = 0) -> Call:
-    """Targets, and predictions that are off by about `miss` times the targets' spread."""
+    """Return targets, and predictions that are off by about `miss` standard deviations."""
     y = targets(rng, int(rng.integers(5, 20)))
     return call(offset + y, offset + y + miss * y.std() * rng.normal(1, 0.5, len(y)))
 

@@ -1,4 +1,4 @@
-"""Lab 05: pre-pruning, and six ways to cut a grown tree back."""
+"""Lab 05: pre-pruning, and six ways to prune a grown tree."""
 
 from treeschool_grader.declare import Declaration
 from treeschool_grader.labs.lab_05_pruning import by_counts, by_size, by_validation

@@ -196,7 +196,7 @@ PRUNE_MINIMUM_ERROR = Exercise(
 
 
 def _cvp_case(rng: Generator, widest: int) -> Call:
-    """The critical value is a little above or a little below one question's G."""
+    """Return a case whose critical value is just above or below one split's G statistic."""
     tree = random_tree(rng, 7, widest)
     g_values = [reference.g_statistic(node) for node in questions(tree)]
     return call(tree, float(rng.choice(g_values) * rng.choice([0.98, 1.02])))

@@ -19,7 +19,7 @@ from treeschool_reference.lab_05_pruning import errors_as_leaf, questions, train
 
 
 def _one_weakest_link(tree: Node) -> bool:
-    """Whether one question alone has the least α, and that α is above 0."""
+    """Return whether exactly one split has the least α, and that α is above 0."""
     least, second, *_ = sorted(
         (errors_as_leaf(node) - training_errors(node)) / (node.n_leaves - 1)
         for node in questions(tree)
@@ -102,7 +102,7 @@ WEAKEST_LINK = Exercise(
 
 
 def _one_best_tree(tree: Node, X_val: np.ndarray, y_val: np.ndarray) -> bool:
-    """Whether one tree alone is best on a path of several steps, none of them at α = 0."""
+    """Return whether the path has several steps, none at α = 0, and exactly one best tree."""
     alphas, trees, _ = reference.prune_cost_complexity(tree, X_val, y_val)
     errors = sorted(reference.errors_on(candidate, X_val, y_val) for candidate in trees)
     return len(trees) > 2 and alphas[1] > 0 and errors[0] < errors[1]
@@ -187,7 +187,7 @@ def _is_a_pruning(got: Any, tree: Node) -> bool:
 
 
 def _any_optimal_table(got: Any, tree: Node) -> Complaint | None:
-    """Prunings of one size may tie, so each is judged by its size and its errors."""
+    """Check each pruning by its size and its errors, since prunings of one size may tie."""
     table = reference.prune_optimal(tree)
     if not isinstance(got, dict) or got.keys() != table.keys():
         return Complaint(

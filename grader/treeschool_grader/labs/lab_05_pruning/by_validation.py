@@ -1,4 +1,4 @@
-"""Pre-pruning and reduced error pruning, which both ask the validation rows."""
+"""Pre-pruning and reduced error pruning, which both use the validation rows."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from treeschool_reference.lab_02_growing_trees import threshold_gains
 
 
 def _grid(rng: Generator, min_saved: int) -> Call:
-    """Noisy rows on a coarse grid, so that many are equal, beside a constant column."""
+    """Return noisy rows on a coarse grid, so that many are equal, with one constant column."""
     labels = rng.integers(2, size=(4, 3))
     cells = rng.integers((4, 3), size=(100, 2))
     y = labels[cells[:, 0], cells[:, 1]] ^ (rng.random(100) < 0.15)
@@ -25,7 +25,7 @@ def _grid(rng: Generator, min_saved: int) -> Call:
 
 
 def _best_splits_are_clear(node: Node, X: np.ndarray, y: np.ndarray) -> bool:
-    """Whether each mixed node has one best split, so that no tie can change the tree."""
+    """Return whether each impure node has one best split, so that no tie can change the tree."""
     gains = np.sort(np.concatenate([[-2, -1], *(threshold_gains(x, y) for x in X.T)]))
     if min(node.counts) > 0 and gains[-1] - gains[-2] < 1e-6:
         return False
@@ -141,7 +141,7 @@ BUILD_PRE_PRUNED_TREE = Exercise(
 
 
 def _no_ties(node: Node, X: np.ndarray, y: np.ndarray) -> bool:
-    """Whether a leaf is strictly better or strictly worse at each of REP's decisions."""
+    """Return whether reduced error pruning never meets a tie between a leaf and its subtree."""
     if node.is_leaf:
         return True
     sides = zip(node.children, reference.sides_of(node, X), strict=True)
@@ -157,8 +157,8 @@ def _clearly_partly_cut(tree: Node, X: np.ndarray, y: np.ndarray) -> bool:
     return cases.partly_cut(pruned, tree) and _no_ties(tree, X, y)
 
 
-def _moved(rng: Generator, case: Call) -> Call:
-    """The same case further along the line, with its rows in another order."""
+def _shifted(rng: Generator, case: Call) -> Call:
+    """Return the same case with x and the thresholds shifted, and the rows shuffled."""
     tree, X, y = copy.deepcopy(case.args)
     shift, order = int(rng.integers(-50, 50)), rng.permutation(len(y))
     for node in tree.nodes():
@@ -203,7 +203,7 @@ PRUNE_REDUCED_ERROR = Exercise(
                 TIED,
                 call(*BUS),
             ],
-            lambda rng: _moved(rng, TIED),
+            lambda rng: _shifted(rng, TIED),
             repeat=1,
             edge=True,
             advice="Where a leaf makes as many errors as the subtree, even none, the leaf wins.",
@@ -211,7 +211,7 @@ PRUNE_REDUCED_ERROR = Exercise(
         Check(
             "Rows on a threshold",
             [call(STUMP, *rows([1.5, 2], "01")), ON_A_THRESHOLD],
-            lambda rng: _moved(rng, ON_A_THRESHOLD),
+            lambda rng: _shifted(rng, ON_A_THRESHOLD),
             repeat=1,
             edge=True,
             advice="A row goes left when its value is at most the threshold.",

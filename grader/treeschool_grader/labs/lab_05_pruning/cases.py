@@ -25,12 +25,12 @@ BUS = bus_tree(), _JOURNEYS[:, :-1].astype(float), _JOURNEYS[:, -1]
 
 
 def rows(x: Sequence[float], labels: str) -> tuple[np.ndarray, np.ndarray]:
-    """(X, y) for rows of one feature."""
+    """Return (X, y) for rows of one feature."""
     return np.array(x, dtype=float).reshape(-1, 1), np.array(list(labels), dtype=int)
 
 
 def on_a_line(nested: Any) -> Node:
-    """A two-way tree that asks about one feature: x = 1, 2, 3, ... reach its leaves in turn."""
+    """Return a two-way tree on one feature, where x = 1, 2, 3, ... reach the leaves in order."""
     tree = tree_from_counts(nested)
     passed = 0
     for node in tree.nodes():
@@ -43,7 +43,7 @@ def on_a_line(nested: Any) -> Node:
 
 
 def random_tree(rng: Generator, leaves: int, widest: int = 2) -> Node:
-    """A tree with `widest` classes, and up to that many children at a node."""
+    """Return a tree with `widest` classes, and up to that many children at a node."""
     shares = rng.dirichlet([0.8] * widest, leaves)
     parts: list[Any] = list(
         map(tuple, rng.multinomial(rng.integers(1, 20, leaves), shares).tolist())
@@ -57,7 +57,7 @@ def random_tree(rng: Generator, leaves: int, widest: int = 2) -> Node:
 
 
 def tree_and_rows(rng: Generator, leaves: int, n_rows: int) -> Call:
-    """A two-way tree and validation rows that mostly agree with it. None is on a threshold."""
+    """Return a two-way tree and validation rows that mostly agree with it, none on a threshold."""
     tree = random_tree(rng, leaves)
     # Two leaves of one class would tie with their parent on any rows.
     while any(_is_idle(node) for node in questions(tree)):
@@ -74,7 +74,7 @@ def _is_idle(node: Node) -> bool:
 
 
 def such_that(make: Maker, wanted: Callable[..., bool]) -> Maker:
-    """A maker of those cases whose arguments meet the condition."""
+    """Return a case generator that calls `make` until the arguments satisfy `wanted`."""
 
     def draw(rng: Generator) -> Call:
         while not wanted(*(case := make(rng)).args):
@@ -89,7 +89,7 @@ def partly_cut(pruned: Node, tree: Node) -> bool:
 
 
 def rearranged(rng: Generator, nested: Any) -> Node:
-    """The same tree to a pruner, with its classes renamed and its branches in another order."""
+    """Return the tree with its classes and branches permuted, which does not affect pruning."""
     classes = rng.permutation(len(tree_from_counts(nested).counts))
 
     def shuffle(part: Any) -> Any:
@@ -101,7 +101,7 @@ def rearranged(rng: Generator, nested: Any) -> Node:
 
 
 def edge_of_counts(name: str, trees: Sequence[Any], *settings: Any, advice: str) -> Check:
-    """An edge check on these trees, whose hidden cases are the last of them rearranged."""
+    """Return an edge check on these trees. Its hidden cases are the last tree, rearranged."""
     return Check(
         name,
         [call(tree_from_counts(nested), *settings) for nested in trees],
@@ -113,7 +113,7 @@ def edge_of_counts(name: str, trees: Sequence[Any], *settings: Any, advice: str)
 
 
 def left_unchanged(tree: Node, **others: Any) -> Check:
-    """The check that an answer spares its input. The arguments must lead to a cut."""
+    """Return the check that an answer does not change its tree. The arguments must cause a cut."""
     return Check(
         "The tree that is passed in stays as it was",
         [call(tree, **others)],

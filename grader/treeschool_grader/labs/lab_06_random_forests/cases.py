@@ -1,4 +1,4 @@
-"""What the lab's cases are made from."""
+"""Constants and random tables for lab 06's cases."""
 
 import numpy as np
 from numpy.random import Generator
@@ -16,7 +16,7 @@ def seed(rng: Generator) -> int:
 
 
 def table(rng: Generator, task: str, n: int, n_features: int) -> tuple[np.ndarray, np.ndarray]:
-    """Rows that differ in every column, with three classes or with distinct targets."""
+    """Return rows that differ in every column, with three classes or with distinct targets."""
     X = np.column_stack([rng.choice(400, n, replace=False) for _ in range(n_features)]) / 4 - 20
     if task == CLASSES:
         return X, rng.permutation(np.arange(n) % 3)

@@ -25,7 +25,7 @@ from treeschool_reference import lab_06_random_forests as reference
 
 
 def ranked_splits(X: np.ndarray, y: np.ndarray, task: str) -> list[list[float]] | None:
-    """Each varying feature's best split, the best first. None if a tie leaves that open."""
+    """Return each varying feature's best split, the best first, or None if there is a near-tie."""
     if len(y) == 1:
         return []
     gains, thresholds = reference.split_gains(X, y, task)
@@ -71,9 +71,9 @@ SMALL_X = np.array(
 )
 LABELS = np.array([0, 0, 0, 1, 1, 1, 0])
 TARGETS = np.array([1.0, 2.0, 1.0, 8.0, 9.0, 9.0, 2.0])
-# Giving a feature a chance of 0 or 1, where 1/3 or 2/3 is due, is implausible after 70 calls.
+# 70 calls detect a feature that wins never or always, when its chance should be 1/3 or 2/3.
 ENOUGH = 72
-# A slip that shows in one call of five must show in some call, or it would lose its hint.
+# Enough calls for a mistake that shows in one call of five to appear, and so get its hint.
 SURE_TO_SHOW = 50
 
 

@@ -120,7 +120,7 @@ OUT_OF_BAG_ROWS = Exercise(
 
 
 def votes(rng: Generator, tied: bool) -> Call:
-    """In every column the best two classes tie, or in none."""
+    """Return a table of votes whose top two classes tie in every column if `tied`, else in none."""
     n_trees = 6 if tied else int(rng.choice([5, 7]))
     classes = rng.choice(12, 4, replace=False)
     patterns = [[0, 0, 0, 1, 1, 1], [0, 0, 1, 1, 2, 3]] if tied else [[0, 0, 1, 2, 3, 0, 1]]

@@ -145,7 +145,10 @@ def importance_case(
     seed: int,
     times: int,
 ) -> Call:
-    """A table so small that every shuffle can be listed, and with them every right result."""
+    """Return a case with every possible importance and its probability.
+
+    The table must be small enough to list every shuffle.
+    """
     weights, X, y = np.array(weights, dtype=float), np.array(X, dtype=float), np.array(y)
     model = linear_model(weights, task)
     baseline = reference.score(y, model(X), task)
@@ -162,7 +165,7 @@ def importance_case(
 
 
 def hidden_classes(rng: Generator) -> Call:
-    """One feature decides the class, and the model is wrong about one row of four."""
+    """Return a case where one feature decides the class, and the model gets 1 row of 4 wrong."""
     feature = rng.integers(2)
     X = rng.integers(1, 9, (4, 3)) * rng.permutation([-1, -1, 1, 1])[:, None]
     y = (X[:, feature] > 0).astype(int)
@@ -171,7 +174,7 @@ def hidden_classes(rng: Generator) -> Call:
 
 
 def hidden_numbers(rng: Generator, n_features: int, n_repeats: int) -> Call:
-    """Every feature counts, and the model is a little off on one row of three."""
+    """Return a case where the model uses every feature, and is slightly wrong on 1 row of 3."""
     X = np.cumsum(rng.integers(2, 9, (3, n_features)), axis=0)
     weights = rng.integers(1, 4, n_features)
     y = X @ weights + [0, 0, 1]

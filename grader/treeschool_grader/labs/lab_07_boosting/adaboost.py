@@ -22,13 +22,13 @@ GINI = "2 * plus * minus / (plus + minus)"
 
 
 def two_kinds_of_row(rng: Generator) -> Call:
-    """Two constant columns, and one with two values, under both of which the labels are mixed."""
+    """Return a case with two constant columns, and one whose two values both have mixed labels."""
     X = np.column_stack([np.full(6, 3.0), np.repeat(table(rng, 2, 1), 3), np.zeros(6)])
     return call(X[:, [0, *rng.permutation([1, 2])]], signs("++-+--"), uneven_weights(rng, 6))
 
 
 def alike_rows(rng: Generator) -> Call:
-    """One row outweighs the three others, which have the other label."""
+    """Return a case of four equal rows, where one outweighs the three with the other label."""
     y = rng.choice([-1, 1]) * signs("+---")
     return call(np.tile(rng.normal(size=2), (4, 1)), y, np.r_[1.5, uneven_weights(rng, 3)])
 

@@ -27,7 +27,7 @@ def votes(rng: Generator) -> Call:
 
 
 def amounts(rng: Generator, n_trees: int = 4, n_rows: int = 5) -> Call:
-    """Trees of depth 2, whose roots' thresholds are values of X."""
+    """Return a case with regression trees of depth 2, whose roots' thresholds are values of X."""
     X = table(rng, n_rows)
     trees = [
         stump(float(x), rng.normal(), stump(rng.normal(), rng.normal(), rng.normal(), 1))
@@ -96,7 +96,7 @@ STAGED_PREDICTIONS = Exercise(
 
 
 def scored(rng: Generator, loss: str) -> Call:
-    """Targets and scores. For numbers, the first score is exactly right."""
+    """Return a case of targets and scores. For regression, the first score equals its target."""
     if loss == "logistic":
         return call(rng.permutation(6) % 2, rng.normal(0, 3, 6), loss)
     y = rng.normal(0, 3, 6)

@@ -1,4 +1,4 @@
-"""Rules that follow the student's own trees from round to round, so that any tie may go any way."""
+"""Rules that check the student's own trees round by round, so that any tie-break passes."""
 
 from __future__ import annotations
 
@@ -73,8 +73,8 @@ def is_adaboost(got: Any, X: np.ndarray, y: np.ndarray, n_rounds: int) -> Compla
         if complaint := is_a_best_stump(stump, X, y, weights):
             return Complaint(complaint.id, f"Round {number}: {complaint}")
         wrong = predict(stump, X) != y
-        say = reference.learner_weight(weights, wrong)
-        if not SAME(alpha, say):
+        right_alpha = reference.learner_weight(weights, wrong)
+        if not SAME(alpha, right_alpha):
             return Complaint(
                 "wrong alpha",
                 f"Round {number}: the alpha is not that of the stump's weighted error.",
@@ -82,7 +82,7 @@ def is_adaboost(got: Any, X: np.ndarray, y: np.ndarray, n_rounds: int) -> Compla
         if not wrong.any():
             due = number
             break
-        weights = reference.reweight(weights, wrong, say)
+        weights = reference.reweight(weights, wrong, right_alpha)
     if len(got.trees) != due:
         return Complaint("wrong number of stumps", f"There should be {due} stumps.")
     return None
@@ -106,7 +106,7 @@ def is_gradient_boosting(
     base = reference.best_constant(y, loss)
     if not SAME(got.base, base):
         return Complaint("wrong base", "The base is not the best single score for all the rows.")
-    # A node that gains nothing may go either way: rounding decides whether its pulls are equal.
+    # A node with no gain may be split or not: rounding decides whether its gradients are equal.
     judge = partial(
         judge_tree,
         gain=_fall_in_sse,
@@ -116,8 +116,9 @@ def is_gradient_boosting(
     )
     scores = np.full(len(y), base)
     for number, tree in enumerate(got.trees, 1):
-        pulls = reference.negative_gradient(y, scores, loss)
-        if complaint := judge(tree, X, np.column_stack([pulls, reference.curvature(scores, loss)])):
+        residuals = reference.negative_gradient(y, scores, loss)
+        curvatures = reference.curvature(scores, loss)
+        if complaint := judge(tree, X, np.column_stack([residuals, curvatures])):
             return Complaint(complaint.id, f"Tree {number}: {complaint}")
         scores += learning_rate * predict(tree, X)
     return None

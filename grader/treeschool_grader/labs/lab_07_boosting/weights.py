@@ -1,4 +1,4 @@
-"""Exercises 2 to 4: a learner's say, the rows' new weights, and rows drawn by weight."""
+"""Exercises 2 to 4: a learner's weight, the rows' new weights, and rows drawn by weight."""
 
 import numpy as np
 from numpy.random import Generator
@@ -18,7 +18,10 @@ FIND = 'np.searchsorted(ends, points, side="right")'
 
 
 def missing(rng: Generator, error: float, total: float = 1) -> tuple[np.ndarray, np.ndarray]:
-    """Weights of this total, and the three rows of eight that hold the share `error` of it."""
+    """Return eight weights that sum to `total`, and a mask of three misclassified rows.
+
+    Those three hold the share `error` of the total weight.
+    """
     weights = np.r_[uneven_weights(rng, 3, error), uneven_weights(rng, 5, 1 - error)]
     order = rng.permutation(8)
     return total * weights[order], order < 3

@@ -32,7 +32,10 @@ def fit(X: np.ndarray, y: np.ndarray, **settings: Any) -> Call:
 
 
 def has_one_right_model(case: Call) -> bool:
-    """Whether rounding could change no split, no cut by gamma, and no child's right to exist."""
+    """Return whether rounding cannot change the model.
+
+    It must not affect the choice of a split, pruning by gamma, or a test of min_child_weight.
+    """
     (X, y), settings = case.args, case.kwargs
     rate, depth, gamma = settings["learning_rate"], settings["max_depth"], settings["gamma"]
     reg_lambda, least = settings["reg_lambda"], settings["min_child_weight"]

@@ -1,4 +1,4 @@
-"""What the lab's cases share: their ingredients, and the test that a tree has no near-tie."""
+"""Random data for lab 08's cases, and the test that a tree has no near-tie."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from treeschool import Node
 from treeschool_reference.lab_08_xgboost import allowed_splits
 from treeschool_reference.margins import goes_left
 
-# Far above float32 rounding, so that no way of adding up can change a winner.
+# Far above float32 rounding, so that the order of summation cannot change the best split.
 CLEAR_LEAD = 1e-3
 
 
@@ -24,7 +24,7 @@ def column(*values: float) -> np.ndarray:
 
 
 def hessians(rng: Generator, n: int) -> np.ndarray:
-    """Eighths, whose sums are exact in any order, so min_child_weight has a sharp edge."""
+    """Return random multiples of 1/8. Their sums are exact, even at min_child_weight."""
     return rng.integers(1, 9, n) / 8
 
 
@@ -33,7 +33,7 @@ def penalty(rng: Generator) -> float:
 
 
 def table(rng: Generator, n: int, gaps: float) -> tuple[np.ndarray, np.ndarray]:
-    """Three columns of whole numbers and a constant one, and a noisy signal that uses all three."""
+    """Return three integer columns and a constant one, and a noisy signal that uses the three."""
     X = rng.integers(-6, 7, size=(n, 3)).astype(float)
     X[-2:] = X[:2]
     signal = X[:, 0] / 3 + np.sign(X[:, 1] * X[:, 2]) + X[:, 1] / 4 + rng.normal(0, 0.7, n)
@@ -42,7 +42,7 @@ def table(rng: Generator, n: int, gaps: float) -> tuple[np.ndarray, np.ndarray]:
 
 
 def rows_at_splits(node: Node, X: np.ndarray, rows: np.ndarray) -> Iterator[np.ndarray]:
-    """The rows that reach each inner node."""
+    """Yield the rows that reach each internal node."""
     if node.children:
         yield rows
         left = goes_left(node, X[rows, node.feature])
@@ -53,7 +53,10 @@ def rows_at_splits(node: Node, X: np.ndarray, rows: np.ndarray) -> Iterator[np.n
 def is_the_only_right_tree(
     tree: Node, X: np.ndarray, g: np.ndarray, h: np.ndarray, reg_lambda: float, least_weight: float
 ) -> bool:
-    """Whether every split wins clearly. An infinite threshold never does: it has a mirror image."""
+    """Return whether every split is clearly better than the second best.
+
+    An infinite threshold never is, because +inf and -inf give the same split with sides swapped.
+    """
     for rows in rows_at_splits(tree, X, np.arange(len(X))):
         gains = [
             allowed_splits(x, g[rows], h[rows], reg_lambda, least_weight, missing_left)[1]

@@ -17,7 +17,7 @@ from treeschool_reference import lab_08_xgboost as reference
 def best_splits_with_missing(
     x: np.ndarray, g: np.ndarray, h: np.ndarray, reg_lambda: float, min_child_weight: float
 ) -> list[tuple[Any, bool, float]]:
-    """Every (threshold, missing_left, gain) within rounding of the best."""
+    """Return every (threshold, missing_left, gain) that is within rounding of the best."""
     found = [
         (float(threshold), side, float(gain))
         for side in ((False, True) if np.isnan(x).any() else (False,))
@@ -39,7 +39,7 @@ def best_exact_splits(
 
 
 def by_hand(x: list[float], g: list[float], least: float, h: list[float] | None = None) -> Call:
-    """A public case: λ is 1, and so is every h unless given."""
+    """Return a public case in which λ is 1, and every h is 1 unless given."""
     return call(floats(*x), floats(*g), np.ones(len(x)) if h is None else floats(*h), 1.0, least)
 
 
@@ -53,7 +53,7 @@ def ascending(rng: Generator, n: int) -> np.ndarray:
 
 
 def centred(rng: Generator, n: int) -> np.ndarray:
-    """Gradients that add up to 0, so that no split of them loses."""
+    """Return gradients that sum to 0, so that no split has a negative gain."""
     g = rng.normal(size=n)
     return g - g.mean()
 
@@ -66,7 +66,7 @@ def distinct_values(rng: Generator) -> Call:
 
 
 def outlier_at_one_end(rng: Generator) -> Call:
-    """Alone, the outlier would make the best child, but it is too light."""
+    """Return a case where the best split isolates an outlier, but min_child_weight forbids it."""
     n = int(rng.integers(20, 30))
     g, h = centred(rng, n), hessians(rng, n)
     g[rng.choice([0, -1])] = 30
@@ -198,7 +198,10 @@ BEST_EXACT_SPLIT = Exercise(
 
 
 def gaps_like_one_side(rng: Generator, least: float = 0) -> Call:
-    """Five rows on one side of a step and eight on the other; the missing are like the five."""
+    """Return a case with a step in g: five rows on one side, and eight on the other.
+
+    The missing rows have gradients like those of the five.
+    """
     x = np.append(ascending(rng, 13) * rng.choice([-1, 1]), [nan] * 3)
     g = np.repeat([4.0, -4.0, 4.0], [5, 8, 3]) + rng.uniform(-1, 1, 16)
     h = np.ones(16) if least else (hessians(rng, 16) + 1) / 2

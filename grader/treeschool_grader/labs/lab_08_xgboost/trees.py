@@ -14,13 +14,13 @@ from treeschool_reference import lab_08_xgboost as reference
 
 
 def fork(gain: float, left: Node | None = None, right: Node | None = None) -> Node:
-    """A split for a public case, with a leaf wherever no child is given."""
+    """Return a split node for a public case, with a leaf wherever no child is given."""
     children = [left or Node(-1.0), right or Node(1.0)]
     return Node(0.5, feature=0, threshold=2.5, children=children, gain=gain, missing_left=False)
 
 
 def random_tree(rng: Generator, depth: int, most: float = 40.0, *, falling: bool) -> Node:
-    """A tree of exactly that depth. If `falling`, no split gains more than its parent."""
+    """Return a tree of exactly that depth. If `falling`, no split gains more than its parent."""
     value = round(rng.normal(), 3)
     if depth == 0:
         return Node(value, n_rows=int(rng.integers(1, 9)))
@@ -41,7 +41,7 @@ def random_tree(rng: Generator, depth: int, most: float = 40.0, *, falling: bool
 
 
 def to_prune(rng: Generator, *, falling: bool, above_a_gain: float = 1e-3) -> Call:
-    """Gamma lies at or just above the gain of a middling split."""
+    """Return a case whose gamma is at or just above the median gain of the tree's splits."""
     tree = random_tree(rng, int(rng.integers(4, 6)), falling=falling)
     gains = sorted(node.gain for node in tree.nodes() if node.gain is not None)
     return call(tree, gains[len(gains) // 2] + above_a_gain)
@@ -121,12 +121,12 @@ PRUNE_BY_GAMMA = Exercise(
 
 
 def by_hand(X: np.ndarray, g: list[float], depth: int, least: float = 1.0) -> Call:
-    """A public case: every h is 1, the learning rate is 0.5 and λ is 1."""
+    """Return a public case in which every h is 1, the learning rate is 0.5 and λ is 1."""
     return call(X, floats(*g), np.ones(len(g)), 0.5, depth, 1.0, least)
 
 
 def rows_to_grow_on(rng: Generator, gaps: float) -> Call:
-    """Rows whose tree is full at depth 2, so that stopping early is left to the edge checks."""
+    """Return a case whose tree is full at depth 2, since the edge checks test stopping sooner."""
     while True:
         n = int(rng.integers(30, 45))
         X, g = cases.table(rng, n, gaps)

@@ -16,7 +16,7 @@ def binned(*values: float, max_bin: int) -> Call:
 
 
 def rising(rng: Generator, n: int) -> np.ndarray:
-    """Distinct values of both signs, ever further apart."""
+    """Return ascending distinct values of both signs, with gaps that tend to grow."""
     return (np.cumsum(rng.uniform(0.5, 1, n) * np.arange(1, n + 1)) - 2).round(2)
 
 
@@ -28,7 +28,7 @@ def many_values(rng: Generator, n_missing: int = 0, offset: float = 0) -> Call:
 
 
 def crowded(rng: Generator, spare_bins: int) -> Call:
-    """Most rows share one value, so its quantiles coincide."""
+    """Return a case in which most rows share one value, so several quantiles are equal."""
     values = rising(rng, int(rng.integers(6, 9)))
     x = np.append(values, np.full(30, values[2]))
     return call(rng.permutation(x), len(values) + spare_bins)

@@ -28,12 +28,12 @@ N_ROWS = 48
 
 
 def fit(X: Any, y: Any, **settings: Any) -> Call:
-    """A flat X is one column."""
+    """Return a case with the default settings, except those given. A flat X becomes one column."""
     return call(np.array(X, dtype=float).reshape(len(y), -1), np.array(y), **SETTINGS | settings)
 
 
 def table(rng: Generator) -> tuple[np.ndarray, np.ndarray]:
-    """Two columns that matter and a constant one, and a noisy signal. Two rows have twins."""
+    """Return two informative columns and a constant one, and a noisy signal. Two rows repeat."""
     X = np.column_stack([rng.permutation(N_ROWS) / 2 - 12 for _ in range(2)])
     X[-2:] = X[:2]
     signal = X[:, 0] / 4 + X[:, 1] / 6 + rng.normal(0, 0.5, N_ROWS)

@@ -1,4 +1,4 @@
-"""Whether a booster is right, node by node, so that any way of breaking ties passes."""
+"""The rule that checks a booster node by node, so that any way of breaking ties passes."""
 
 from __future__ import annotations
 
@@ -54,7 +54,7 @@ class _Round:
     max_bin: int
 
     def fault(self, node: Node, rows: np.ndarray, depth: int) -> Complaint | None:
-        """What is wrong with the subtree that these rows reach, if anything."""
+        """Return the first fault in the subtree that these rows reach, or None."""
         where = f"a node of {len(rows)} rows at depth {depth}"
         weight = leaf_weight(self.g[rows].sum(), self.h[rows].sum(), self.reg_lambda)
         if node.n_rows != len(rows) or not _close(node.value, self.learning_rate * weight):
@@ -77,7 +77,7 @@ class _Round:
         return next(filter(None, (self.fault(*side, depth + 1) for side in sides)), None)
 
     def _gain_of(self, node: Node, gains: np.ndarray) -> float:
-        """What the node's question really gains, or -inf where it is not a candidate."""
+        """Return the true gain of the node's split, or -inf if it is not a candidate."""
         if node.feature is None or node.missing_left is None:
             return -np.inf
         thresholds = [*self.cuts[node.feature], np.inf]

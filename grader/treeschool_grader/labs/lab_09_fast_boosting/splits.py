@@ -17,7 +17,7 @@ TIE = 1e-9
 def all_gains(
     G: np.ndarray, H: np.ndarray, reg_lambda: float, min_child_weight: float
 ) -> np.ndarray:
-    """The gain at [feature, last_bin, missing_left], or -inf where that split is not allowed."""
+    """Return the gains, indexed by [feature, last_bin, missing_left], and -inf if not allowed."""
     sums = np.stack([G, H])
     left = sums[..., :-1].cumsum(axis=-1)[..., None] + sums[..., -1:, None] * [0, 1]
     (G_left, H_left), (G_right, H_right) = left, sums.sum(axis=-1)[..., None, None] - left
@@ -44,7 +44,7 @@ def search(
 
 
 def stepped(rng: Generator, missing_like: int | None = None) -> Call:
-    """One of three features has a step in g, and a fourth is constant.
+    """Return a case where g has a step along one of three features, and a fourth is constant.
 
     Its missing rows, if it has any, are like those below the step (-1) or above it (1).
     """
@@ -61,9 +61,10 @@ def stepped(rng: Generator, missing_like: int | None = None) -> Call:
 
 
 def light_ends(rng: Generator) -> Call:
-    """Either end bin would gain most, but is too light. The best child is just heavy enough.
+    """Return a case where splitting off either end bin gains most, but its H is too small.
 
-    Weights are eighths, whose sums are exact in any order.
+    The best allowed child is exactly at min_child_weight. Weights are multiples of 1/8, so their
+    sums are exact in any order.
     """
     light, last = rng.integers(2, 8, 2) / 8
     G = np.array([30, 5, 1, -1, -20]) + rng.normal(0, 0.3, 5)
@@ -78,7 +79,7 @@ def present_or_missing(rng: Generator) -> Call:
 
 
 def nothing_to_gain(rng: Generator) -> Call:
-    """Every bin asks for the same leaf weight."""
+    """Return a case where every bin has the same G / H, so no split gains."""
     H = np.append(rng.integers(8, 25, 4) / 8, 0)
     return search([H * rng.uniform(1, 3)], [H], reg_lambda=float(rng.integers(2)))
 

@@ -11,10 +11,11 @@ from treeschool_reference import lab_09_fast_boosting as reference
 
 
 def curve(rng: Generator, *, level: bool = False, ends_early: bool = False) -> Call:
-    """New bests, each followed by all but the last of the patience; then a wait that is too long.
+    """Return a case of losses in which each new best is followed by patience - 1 other rounds.
 
-    The waits improve on the round before, or with `level` equal the best. The very last loss is
-    the lowest, but comes too late.
+    Those rounds are worse than the best but improve on each other, or with `level` they equal the
+    best. Unless `ends_early`, the last wait uses up the patience, and the lowest loss comes after
+    it.
     """
     patience = int(rng.integers(3, 6))
     wait = np.zeros(patience) if level else np.sort(rng.uniform(0.1, 1, patience))[::-1]

@@ -24,7 +24,7 @@ def rows(*numbers: int) -> np.ndarray:
 
 
 def table(rng: Generator, n_bins: int) -> Table:
-    """Bins below n_bins, g and h for 24 rows. Every column uses every bin."""
+    """Return bins below n_bins, g and h for 24 rows. Every column uses every bin."""
     columns = [rng.permutation(24) % n_bins for _ in range(rng.integers(2, 5))]
     return np.column_stack(columns), rng.normal(size=24), rng.uniform(0.1, 0.9, 24)
 
@@ -106,7 +106,10 @@ GRADIENT_HISTOGRAMS = Exercise(
 def family(
     whole: Table, left: np.ndarray, right: np.ndarray, max_bin: int = 2, blank: bool = False
 ) -> Call:
-    """With `blank`, the larger child's g and h survive only in the parent's histograms."""
+    """Return a case with a parent's histograms and its two children's rows.
+
+    With `blank`, the larger child's g and h are set to 0, so only subtraction gives its histograms.
+    """
     bins, g, h = whole
     parent = reference.gradient_histograms(bins, g, h, np.append(left, right), max_bin)
     if blank:

@@ -10,14 +10,17 @@ from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
 from treeschool_reference import lab_10_choosing_a_model as reference
 from treeschool_reference.lab_04_regression_trees import rmse_and_r2
 
-# On this seed's hard table no pruning gets a single tree past the last tier.
+# On this seed's hard table, no single tree passes the last tier, however it is pruned.
 _PUBLIC_SEED = 0
 
 
 def _tier(
     baseline: str, learner: reference.Learner, public_rmse: float, advice: str, *, hard: bool
 ) -> Check:
-    """`public_rmse` is written out, and tested, so that importing this module grows no tree."""
+    """Return the check that an answer beats one baseline.
+
+    `public_rmse` is a tested constant, so that importing this module does not grow a tree.
+    """
 
     def hidden(rng: np.random.Generator) -> Call:
         *tables, y_test = sensor_table(rng, hard=hard, n_test=2000 if hard else 1000)

@@ -10,7 +10,7 @@ Folds = list[tuple[np.ndarray, np.ndarray]]
 
 
 def holding_out(*groups: Sequence[int] | np.ndarray) -> Folds:
-    """The folds that hold out each group of rows in turn."""
+    """Return the folds that hold out each group of rows in turn."""
     rows = np.concatenate(groups)
     return [(np.setdiff1d(rows, group), np.array(group)) for group in groups]
 
@@ -22,7 +22,7 @@ def random_folds(rng: np.random.Generator, n_rows: int, k: int) -> Folds:
 def random_table(
     rng: np.random.Generator, *, whole: bool = False
 ) -> tuple[np.ndarray, np.ndarray, Folds]:
-    """(X, y, folds). The rows are a prime number, so the folds differ in size."""
+    """Return (X, y, folds). The number of rows is prime, so the folds differ in size."""
     n_rows = int(rng.choice([11, 13, 17]))
     X = rng.normal(size=(n_rows, int(rng.integers(2, 4))))
     y = 20 * X[:, 0] + rng.normal(0, 10, n_rows)

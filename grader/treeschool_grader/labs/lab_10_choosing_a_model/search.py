@@ -16,7 +16,7 @@ from treeschool_reference import lab_10_choosing_a_model as reference
 
 
 def _search(rng: np.random.Generator, error: str, **sizes: int) -> Call:
-    """Values are drawn from a continuum, so that no two combinations tie."""
+    """Return a case whose grid holds random real values, so that no two combinations tie."""
     grid = {name: rng.uniform(-3, 3, size).tolist() for name, size in sizes.items()}
     return call(grid, *random_table(rng), error)
 

@@ -29,7 +29,7 @@ Point = tuple[float, float]
 
 
 def majority_of_voters() -> None:
-    """How often the majority of independent voters is right."""
+    """Plot how often the majority of independent voters is right."""
     fig, ax = figure()
     sizes = range(1, 102, 2)
     for p, style in ((0.7, "-"), (0.6, "--"), (0.45, ":")):
@@ -49,7 +49,7 @@ def majority_of_voters() -> None:
 
 
 def ensemble_map() -> None:
-    """Bagging, boosting and stacking, side by side."""
+    """Draw bagging, boosting and stacking, side by side."""
     fig, axes = figure(1, 3, size=(10.5, 3.6), title="Three ways to make one model out of many")
     bagging, boosting, stacking = axes
     places = (0.17, 0.5, 0.83)
@@ -81,7 +81,7 @@ def ensemble_map() -> None:
 
 
 def sample_counts(samples: Sequence[ArrayLike]) -> None:
-    """How often each sample drew each row."""
+    """Draw a table of how many times each sample drew each row."""
     n = np.size(samples[0])
     counts = np.array([np.bincount(np.asarray(sample), minlength=n) for sample in samples])
     fig, ax = figure(size=(6.4, 1.3 + 0.45 * len(samples)))
@@ -92,7 +92,7 @@ def sample_counts(samples: Sequence[ArrayLike]) -> None:
 
 
 def vote_table(predictions: ArrayLike, winners: Sequence[int]) -> None:
-    """The trees' predictions, with the result of each column's vote below."""
+    """Draw the trees' predictions, with the result of each column's vote below."""
     cells = np.vstack([np.asarray(predictions), winners])
     fig, ax = figure(size=(5.2, 3.4))
     _grid(ax, cells, [[tint(class_colour(label), 0.45) for label in row] for row in cells])
@@ -103,7 +103,7 @@ def vote_table(predictions: ArrayLike, winners: Sequence[int]) -> None:
 
 
 def variance_floor() -> None:
-    """The variance of a mean of correlated trees."""
+    """Plot the variance of the mean of correlated trees against the number of trees."""
     fig, ax = figure()
     sizes = np.arange(1, 51)
     for rho, style in ((0.6, "-"), (0.3, "--"), (0.0, ":")):
@@ -119,7 +119,7 @@ def variance_floor() -> None:
 
 
 def features_at_nodes() -> None:
-    """Three nodes of one tree, each with its own three of nine features."""
+    """Draw three nodes of one tree, each with its own random three of the nine features."""
     gains = [
         [0.40, 0.12, 0.25, 0.05, 0.18, 0.09, 0.21, 0.15, 0.03],
         [0.31, 0.16, 0.04, 0.11, 0.08, 0.20, 0.06, 0.13, 0.10],
@@ -142,7 +142,7 @@ def features_at_nodes() -> None:
 
 
 def shuffled_column() -> None:
-    """Four rows before and after one column is shuffled, with a model that reads that column."""
+    """Draw four rows before and after one column is shuffled, with a model that uses it."""
     fig, axes = figure(
         1, 2, size=(8.6, 2.9), title="The model says 'cat' when the weight is below 10"
     )

@@ -1,4 +1,4 @@
-"""Figures of what the student's code has made."""
+"""Figures of the results of the student's code."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ Model = Callable[[np.ndarray], ArrayLike]
 
 
 def regions(title: str, panels: Mapping[str, tuple[Model, np.ndarray, np.ndarray]]) -> None:
-    """One panel for each named (model, X, y)."""
+    """Draw the decision regions of each named (model, X, y), one panel each."""
     size = (3.5 * len(panels) if len(panels) > 1 else 5.0, 3.6)
     fig, axes = figure(1, len(panels), size=size, title=title, squeeze=False)
     for ax, (name, (model, X, y)) in zip(axes[0], panels.items(), strict=True):
@@ -58,7 +58,10 @@ def out_of_bag_share(sizes: Sequence[int], measured: Sequence[float]) -> None:
 def trees_and_mean(
     X: np.ndarray, y: np.ndarray, grid: np.ndarray, each: Sequence[ArrayLike], mean: ArrayLike
 ) -> None:
-    """`each` holds every tree's predictions on the grid."""
+    """Plot single trees' predictions beside the mean of all the trees.
+
+    `each` holds every tree's predictions on the grid.
+    """
     fig, (left, right) = figure(1, 2, size=(10, 3.7), sharey=True)
     for predictions, colour in zip(each, (BLUE, ORANGE), strict=False):
         left.plot(grid, predictions, color=colour, linewidth=1.3)
@@ -70,7 +73,7 @@ def trees_and_mean(
 
 
 def error_by_depth(ensemble: Ensemble, error: Callable[[Ensemble], float]) -> None:
-    """Cut every tree off at each depth, and compare the trees alone with the trees together."""
+    """Plot the error of single trees and of the ensemble, with the trees cut at each depth."""
     depths = [1, 2, 3, 4, 5, 6, 8, 10, 12]
     cut = [[_cut(tree, depth) for tree in ensemble.trees] for depth in depths]
     alone = [np.mean([error(Ensemble([tree])) for tree in trees]) for trees in cut]
@@ -101,12 +104,16 @@ def root_features(ensembles: Mapping[str, Ensemble], n_features: int) -> None:
 
 
 def correlation_and_error(predictions: Mapping[int, ArrayLike], y: np.ndarray) -> None:
-    """`predictions[m][s, b, i]`: with m features a node, on training set s, tree b, of row i."""
+    """Plot the correlation between trees, and the error, against the features drawn at a node.
+
+    `predictions[m][s, b, i]` is tree b's prediction for row i, when the forest is grown on training
+    set s with m features at each node.
+    """
     measured = []
     for table in map(np.asarray, predictions.values()):
         n_trees = table.shape[1]
         own = table.var(axis=1, ddof=1).mean()
-        # The mean of a few trees still holds a part of their own scatter, which is taken off.
+        # The variance of a mean of few trees includes own / n_trees, so subtract that.
         shared = table.mean(axis=1).var(axis=0, ddof=1).mean() - own / n_trees
         error = np.mean((table.mean(axis=1) - y) ** 2) - own / n_trees
         measured.append((shared + own, shared / (shared + own), shared, error))
@@ -137,7 +144,10 @@ def scores_by_size(sizes: Sequence[int], scores: Mapping[str, Sequence[float]]) 
 
 
 def fold_scores(cases: Mapping[str, tuple[str, Mapping[str, Sequence[float]]]]) -> None:
-    """A panel for each named (name of the score, each model's score in each fold)."""
+    """Plot each model's score in each fold, with a panel for each case.
+
+    `cases` maps a title to (the score's name, each model's scores).
+    """
     fig, axes = figure(1, len(cases), size=(10, 4), title="Five-fold cross-validation")
     for ax, (title, (unit, scores)) in zip(axes, cases.items(), strict=True):
         table = np.array(list(scores.values()))
@@ -152,7 +162,7 @@ def fold_scores(cases: Mapping[str, tuple[str, Mapping[str, Sequence[float]]]]) 
 
 
 def importances(panels: Mapping[str, Mapping[str, float]]) -> None:
-    """A panel for each named set of importances, the features in the order of the first."""
+    """Plot each named set of importances in a panel, with features ordered by the first set."""
     fig, axes = figure(
         1, len(panels), size=(10, 4), sharex=True, sharey=True, title="What the forest relies on"
     )

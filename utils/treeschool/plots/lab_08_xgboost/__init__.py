@@ -1,4 +1,4 @@
-"""Lab 08's figures. What they show of a formula comes from the lesson or from the student."""
+"""Lab 08's figures. Any formula that they show is computed by the lesson or the student."""
 
 from treeschool.plots.lab_08_xgboost.boosters import agreement, fits, no_resampling
 from treeschool.plots.lab_08_xgboost.one_round import (

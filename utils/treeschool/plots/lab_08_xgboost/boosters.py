@@ -1,4 +1,4 @@
-"""Whole boosters: their fits, what their trees are given, and their agreement with the library."""
+"""Figures of whole boosters: their fits, their trees' inputs, and agreement with XGBoost."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ def fits(
     *,
     title: str,
 ) -> None:
-    """Each named model's curve through rows of one feature, with its count of splits."""
+    """Plot each named model's fit to rows of one feature, with its number of splits."""
     size = (max(6.4, 3.5 * len(models)), 3.4)
     fig, axes = figure(1, len(models), size=size, title=title, sharey=True, squeeze=False)
     grid = np.linspace(X.min(), X.max(), 600)[:, None]
@@ -32,7 +32,7 @@ def fits(
 
 
 def no_resampling(g: np.ndarray) -> None:
-    """One draw of rows in proportion to their errors, beside what XGBoost gives its next tree."""
+    """Draw rows resampled in proportion to their errors, beside what XGBoost's next tree gets."""
     fig, axes = figure(1, 3, size=(10, 3.2), title="What does the next tree get?")
     rows = np.arange(len(g))
     drawn = np.random.default_rng(5).multinomial(len(g), np.abs(g) / np.abs(g).sum())
@@ -51,7 +51,7 @@ def no_resampling(g: np.ndarray) -> None:
 
 
 def agreement(yours: np.ndarray, theirs: np.ndarray, *, title: str, unit: str) -> None:
-    """Your margins on top of the library's for some of the rows, and all the differences."""
+    """Plot the student's and the library's margins for some rows, and all the differences."""
     fig, (some, every) = figure(1, 2, size=(10, 3.9), title=title, width_ratios=[3, 2])
     shown = 40
     some.plot(theirs[:shown], "o", color=ORANGE, markersize=10, mfc="none", mew=2, label="XGBoost")

@@ -1,4 +1,4 @@
-"""Inside one round: the loss as a parabola, a leaf's best weight, and the choice of a split."""
+"""Figures of one round: the loss as a parabola, a leaf's best weight, and the best split."""
 
 from __future__ import annotations
 
@@ -25,7 +25,10 @@ def seedlings(weeks: np.ndarray, heights: np.ndarray, margin: float) -> None:
 
 
 def parabolas(margins: Sequence[float]) -> None:
-    """The logistic loss of a row labelled 1, and the line and parabola that hug it at a margin."""
+    """Plot the logistic loss for label 1, with its linear and quadratic approximations.
+
+    There is one panel for each of the margins.
+    """
     title = "Near the current margin, a parabola stands in for the loss"
     fig, axes = figure(1, len(margins), size=(10, 3.7), title=title, sharey=True)
     grid = np.linspace(-4, 4, 200)
@@ -46,7 +49,7 @@ def parabolas(margins: Sequence[float]) -> None:
 def leaf_objectives(G: float, H: float, lambdas: Sequence[float]) -> None:
     fig, ax = figure()
     for reg_lambda, dashes in zip(lambdas, _LINE_STYLES, strict=False):
-        line, (weight, _) = _bowl(ax, G, H + reg_lambda, dashes)
+        line, (weight, _) = _draw_parabola(ax, G, H + reg_lambda, dashes)
         line.set_label(f"λ = {reg_lambda:g}: best w = {_number(weight)}")
     ax.set(title=f"One leaf's objective, for G = {G:g} and H = {H:g}", xlim=(-6.5, 3))
     ax.set(xlabel="the leaf's weight, w", ylabel="change in the objective", ylim=(-17, 8))
@@ -55,11 +58,11 @@ def leaf_objectives(G: float, H: float, lambdas: Sequence[float]) -> None:
 
 
 def split_objectives(leaves: Mapping[str, tuple[float, float]], reg_lambda: float) -> None:
-    """The objective of each named leaf, from its (G, H)."""
+    """Plot the objective of each named leaf, from its (G, H)."""
     title = f"One weight for all the rows, or one for each side (λ = {reg_lambda:g})"
     fig, axes = figure(1, len(leaves), size=(10, 3.4), title=title, sharey=True)
     for ax, (name, (G, H)) in zip(axes, leaves.items(), strict=True):
-        _, bottom = _bowl(ax, G, H + reg_lambda)
+        _, bottom = _draw_parabola(ax, G, H + reg_lambda)
         words = f"lowest: {_number(bottom[1])}"
         ax.annotate(words, bottom, (0, -17), textcoords="offset points", ha="center")
         ax.set(title=f"{name}: G = {_number(G)}, H = {H:g}", xlabel="weight, w")
@@ -68,10 +71,10 @@ def split_objectives(leaves: Mapping[str, tuple[float, float]], reg_lambda: floa
     show(fig)
 
 
-def _bowl(
+def _draw_parabola(
     ax: Axes, slope: float, curvature: float, dashes: str = "-"
 ) -> tuple[Line2D, tuple[float, float]]:
-    """Draw a parabola through the origin. Returns it, and its lowest point, found by looking."""
+    """Draw a parabola through the origin. Return the line, and its lowest point on a grid."""
     w = np.linspace(-7, 7, 1401)
     objective = slope * w + curvature * w**2 / 2
     ax.axhline(0, color=LIGHT_GREY, zorder=0)
@@ -87,7 +90,7 @@ def _number(value: float) -> str:
 
 
 def shrinkage(leaf_weight: Callable[..., np.ndarray], lambdas: Sequence[float]) -> None:
-    """The weight of leaves of 1 to 40 rows, each row with g = -3 and h = 1."""
+    """Plot the weight of leaves of 1 to 40 rows, where each row has g = -3 and h = 1."""
     fig, ax = figure(size=(6.4, 3.5))
     n_rows = np.arange(1.0, 41)
     for reg_lambda, dashes in zip(lambdas, _LINE_STYLES, strict=False):
@@ -100,7 +103,10 @@ def shrinkage(leaf_weight: Callable[..., np.ndarray], lambdas: Sequence[float]) 
 
 
 def threshold_gains(thresholds: Sequence[float], gains: Sequence[float], light: list[int]) -> None:
-    """A bar for each threshold. `light` lists the positions of those that leave a light child."""
+    """Draw each threshold's gain as a bar.
+
+    `light` lists the positions of the thresholds that leave a child below min_child_weight.
+    """
     fig, ax = figure(size=(6.4, 3.6))
     refused = np.isin(np.arange(len(gains)), light)
     kinds = [(~refused, BLUE, "", "allowed"), (refused, LIGHT_GREY, "//", "a child is too light")]
@@ -115,7 +121,7 @@ def threshold_gains(thresholds: Sequence[float], gains: Sequence[float], light: 
 
 
 def gaps_at_either_end(x: np.ndarray, g: np.ndarray, threshold: float) -> None:
-    """A column's rows in order, each showing its g, with the missing ones at each end in turn."""
+    """Draw a column's sorted rows with their g, with the missing rows at each end in turn."""
     title = "The same threshold, with the missing rows on either side"
     fig, axes = figure(2, 1, size=(8.5, 3.7), title=title)
     missing = np.isnan(x)

@@ -15,7 +15,7 @@ Point = tuple[float, float]
 
 
 def out_of_fold(folds: Sequence[tuple[np.ndarray, np.ndarray]]) -> None:
-    """A line of cells for each fit, and below them the fit that predicts each row."""
+    """Draw a line of cells for each fit, and below them which fit predicts each row."""
     n_rows, result_line = sum(map(len, folds[0])), len(folds) + 0.5
     fig, ax = figure(size=(8, 3.2))
 
@@ -40,7 +40,7 @@ def out_of_fold(folds: Sequence[tuple[np.ndarray, np.ndarray]]) -> None:
 
 
 def stack(names: Sequence[str]) -> None:
-    """The two passes of stacking, one above the other."""
+    """Draw the two passes of stacking, one above the other."""
     fig, axes = figure(2, 1, size=(9, 4.6))
     passes = [
         ("First, learn whom to trust", "training\nrows", "out-of-fold\npredictions", "is fitted"),
@@ -63,7 +63,7 @@ def stack(names: Sequence[str]) -> None:
 
 
 def network() -> None:
-    """A small network with one hidden layer."""
+    """Draw a small network with one hidden layer."""
     fig, ax = figure(size=(6.4, 3.2))
     layers = [
         ("features", 4, GREY),

@@ -1,4 +1,4 @@
-"""Lab 10's measurements."""
+"""Figures of lab 10's measurements."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ Scores = Mapping[str, float]
 
 
 def fits(learners: Mapping[str, Learner], carats: np.ndarray, prices: np.ndarray) -> None:
-    """What each learner makes of an (n, 1) table of weights."""
+    """Plot each learner's fit of price to carats, which is an (n, 1) table."""
     fig, axes = figure(
         1, len(learners), size=(10.5, 3.4), title="Three unlike learners", sharey=True
     )
@@ -29,7 +29,7 @@ def fits(learners: Mapping[str, Learner], carats: np.ndarray, prices: np.ndarray
 def fit_and_errors(
     learner: Learner, carats: np.ndarray, prices: np.ndarray, errors: Mapping[int, float], k: int
 ) -> None:
-    """The fit with `k` neighbours, beside the error for each number of neighbours."""
+    """Plot the fit with `k` neighbours, beside the error for each number of neighbours."""
     fig, (left, right) = figure(1, 2, size=(9.5, 3.5))
     _fit(left, lambda *tables: learner(*tables, k=k), carats, prices)
     left.set(title=f"The fit with k = {k}", ylim=(0, 1.05 * prices.max()))
@@ -49,7 +49,7 @@ def _fit(ax: Axes, learner: Learner, carats: np.ndarray, prices: np.ndarray) -> 
 
 
 def bars(series: Mapping[str, Scores], *, title: str, xlabel: str, form: str = "{:,.0f}") -> None:
-    """A group of bars for each name, with one bar from each series. `form` writes a value."""
+    """Draw a group of bars for each name, one from each series. `form` formats a value."""
     n_names = len(next(iter(series.values())))
     fig, ax = figure(size=(8, 1.3 + n_names * (0.2 + 0.25 * len(series))))
     _bars(ax, series, form)
@@ -60,7 +60,7 @@ def bars(series: Mapping[str, Scores], *, title: str, xlabel: str, form: str = "
 
 
 def contest(accuracies: Scores, seconds: Scores, *, title: str) -> None:
-    """Each model's mistakes beside its training time."""
+    """Plot each model's error rate beside its training time."""
     fig, (left, right) = figure(1, 2, size=(9.5, 2.7), title=title, sharey=True)
     _bars(left, {"": {name: 100 * (1 - share) for name, share in accuracies.items()}}, "{:.1f}%")
     _bars(right, {"": seconds}, "{:.2f} s", color=ORANGE)
@@ -73,7 +73,7 @@ def _bars(ax: Axes, series: Mapping[str, Scores], form: str, **style: Any) -> No
     names, height = list(next(iter(series.values()))), 0.75 / len(series)
     for index, (label, scores) in enumerate(series.items()):
         places = np.arange(len(names)) + (index - (len(series) - 1) / 2) * height
-        # Rounded, so that a zero with noise on it has its label on the right.
+        # Rounded, so that a tiny negative value has its label on the right, as 0 does.
         widths = [round(scores[name], 9) for name in names]
         drawn = ax.barh(places, widths, height, label=label, **style)
         ax.bar_label(drawn, fmt=form.format, padding=3)
@@ -96,7 +96,7 @@ def predicted_against_true(
 
 
 def search_grid(results: Sequence[tuple[Mapping[str, Any], float]], *, title: str) -> None:
-    """The errors of a search over two settings. The first result is outlined."""
+    """Draw the errors of a grid search over two hyperparameters, and outline the first result."""
     down, across = names = sorted(results[0][0])
     values = {name: sorted({settings[name] for settings, _ in results}) for name in names}
     errors = np.empty((len(values[down]), len(values[across])))
@@ -126,7 +126,10 @@ def features_against_target(X: np.ndarray, y: np.ndarray, *, title: str) -> None
 
 
 def images(rows: Mapping[str, np.ndarray], *, title: str, signed: bool = False) -> None:
-    """A line of 8 × 8 pictures for each (n, 64) array. If `signed`, red is above 0, blue below."""
+    """Draw a line of 8 × 8 images for each (n, 64) array.
+
+    If `signed`, red is above 0 and blue is below.
+    """
     n_images = len(next(iter(rows.values())))
     size = (9.5, 0.6 + 0.9 * len(rows))
     fig, axes = figure(len(rows), n_images, size=size, title=title, squeeze=False)

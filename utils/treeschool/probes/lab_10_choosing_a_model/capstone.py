@@ -1,4 +1,4 @@
-"""The rule of the capstone: test RMSE against a baseline's."""
+"""The capstone's rule, which compares an answer's test RMSE with a baseline's."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Probes that hand an answer learners simple enough to follow by hand."""
+"""Probes that call an answer with learners that are simple enough to follow by hand."""
 
 from __future__ import annotations
 

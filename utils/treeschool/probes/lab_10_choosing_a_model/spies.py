@@ -1,7 +1,8 @@
-"""Learners that record what they were fitted on, and the rules that read those records.
+"""Spies (learners that record what they were fitted on), and rules that read their records.
 
-Every prediction of a spy is a ticket: a number issued once, for one row by one fit. Tracing the
-tickets that an answer passes on shows where each came from, whatever the order of its calls.
+Each prediction of a spy is a unique number, called a ticket, that identifies one row and one fit.
+So the numbers in an answer's result show where each prediction came from, whatever the order of the
+answer's calls.
 """
 
 from __future__ import annotations
@@ -29,7 +30,7 @@ class _Ledger:
         self._origins: dict[float, Origin] = {}
 
     def spy(self, number: int) -> Callable[..., np.ndarray]:
-        """A learner for a table whose only feature is the row's number."""
+        """Return a recording learner, for a table whose only feature is the row number."""
 
         def learner(X_train: ArrayLike, y_train: ArrayLike, X_test: ArrayLike) -> np.ndarray:
             rows = np.asarray(X_train)[:, 0]
@@ -44,13 +45,13 @@ class _Ledger:
         return learner
 
     def issue(self, origin: Origin) -> float:
-        # Scattered, so that a mean of tickets is not a ticket.
+        # Tickets are spread irregularly, so that a mean of tickets is not itself a ticket.
         ticket = float(_FIRST_TICKET + (7919 * (len(self._origins) + 1)) ** 2 % _PRIME)
         self._origins[ticket] = origin
         return ticket
 
     def trace(self, tickets: Any) -> Any:
-        """`tickets` in its own shape, each replaced by its origin and anything else by None."""
+        """Replace each ticket by its origin, and any other value by None, keeping the shape."""
         if isinstance(tickets, list | tuple) or np.ndim(tickets):
             return [self.trace(ticket) for ticket in tickets]
         return self._origins.get(float(tickets)) if isinstance(tickets, Real) else None
@@ -89,7 +90,7 @@ def spy_on_stack(function: Answer, n_learners: int, n_rows: int, n_test: int, fo
 
 
 def not_out_of_fold(got: Any, n_rows: int, folds: Folds) -> Complaint | None:
-    """Rule for `spy_on_folds`."""
+    """Check that `spy_on_folds` saw each row predicted by the fit that held it out."""
     if not isinstance(got, list) or len(got) != n_rows or any(isinstance(o, list) for o in got):
         return Complaint(
             "wrong shape",
@@ -101,7 +102,7 @@ def not_out_of_fold(got: Any, n_rows: int, folds: Folds) -> Complaint | None:
 def meta_learner_misled(
     got: Any, n_learners: int, n_rows: int, n_test: int, folds: Folds
 ) -> Complaint | None:
-    """Rule for `spy_on_stack`: what the meta-learner is fitted on."""
+    """Check that `spy_on_stack` saw the meta-learner fitted on out-of-fold predictions."""
     if not got["meta_fits"]:
         return Complaint("meta-learner not called", "The meta-learner was never called.")
     for fit in got["meta_fits"]:
@@ -123,7 +124,7 @@ def meta_learner_misled(
 def not_refitted(
     got: Any, n_learners: int, n_rows: int, n_test: int, folds: Folds
 ) -> Complaint | None:
-    """Rule for `spy_on_stack`: where the predictions for the test rows come from."""
+    """Check that `spy_on_stack` saw test predictions from learners refitted on all rows."""
     returned = got["returned"]
     if not isinstance(returned, list) or len(returned) != n_test:
         return Complaint(
