@@ -6,12 +6,24 @@ import json
 import random
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from treeschool.notebook.roles import START
 from treeschool_grader.course import Course
 from treeschool_grader.declare import Mistake
-from treeschool_grader.files import write_whole
+from treeschool_grader.files import digest, write_whole
 from treeschool_grader.labs.course_lab import load_lab
+
+_SCRATCH = [
+    "print({name}.__doc__)",
+    "mine = np.array([1, 0, {number}])\nprint(mine.mean(), np.unique(mine))",
+    "import matplotlib.pyplot as plt\nplt.plot(range({number} + 2))\nplt.show()",
+    "for i in range(3):\n    print(i, np.log2(i + 1 + {number}))",
+    "%time total = np.arange({number}).sum()",
+    "{name}()  # what does it need?",
+    "try it again with {number} rows",
+    "small = Node(value={number})\nsmall.children = [Node(0), Node(1)]\nprint(small)",
+]
 
 
 class Sitting:
@@ -48,14 +60,33 @@ class Sitting:
         return json.dumps(self._released | {"cells": cells}, indent=1).encode()
 
     def of_student(self, number: int) -> bytes:
-        """Return a distinct notebook for each number. Every third has a known mistake or two."""
-        answers = dict(self.lab.exercises)
-        chance = random.Random(number)
+        """Return a distinct notebook for each number, with four scratch cells.
+
+        Every third has a known mistake or two. Every tenth changes, at the end, a constant that
+        its first answer reads, so only a replay gives it its points.
+        """
+        answers, chance = dict(self.lab.exercises), random.Random(number)
         for name in chance.choices(list(answers), k=2 if number % 3 == 0 else 0):
             answers[name] = self.lab.with_mistake(name, chance.choice(self.mistakes[name]))
+        first, last = next(iter(answers)), ["max = 7" if number % 10 == 2 else "done = True"]
         signed = f"{START}\n    written_by = {number}"
         answers = {name: cell.replace(START, signed) for name, cell in answers.items()}
-        return self.notebook(answers, written=f"The answer of made-up student {number}.")
+        if number % 10 == 1:
+            answers[first] = "READY = True\n" + answers[first].replace(signed, f"{signed} / READY")
+            last = ["READY = False"]
+        notebook = json.loads(self.notebook(answers, f"The answer of made-up student {number}."))
+        cells = notebook["cells"]
+        for text in chance.sample(_SCRATCH, 3):
+            name = chance.choice(list(answers))
+            below = next(n for n, cell in enumerate(cells) if cell["id"] == f"hidden_{name}"[:64])
+            cells.insert(below + 1, _code_cell(text.format(name=name, number=number)))
+        cells += map(_code_cell, last)
+        return json.dumps(notebook, indent=1).encode()
+
+
+def _code_cell(text: str) -> dict[str, Any]:
+    cell = {"cell_type": "code", "id": digest(text), "metadata": {}, "source": text}
+    return cell | {"outputs": [], "execution_count": None}
 
 
 def demo_class(course: Course, folder: Path) -> None:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from support import code_of
+from support import FIRST, LABS, code_of, judge, lab_of, sitting
 from treeschool.checking import engine
 from treeschool.checking.findings import Run
 from treeschool.checking.lab import public_lab

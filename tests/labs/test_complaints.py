@@ -6,11 +6,11 @@ from dataclasses import fields, is_dataclass, replace
 
 import numpy as np
 import pytest
+from treeschool_grader.suite import declaration, make_case
 
 from support import LABS
 from treeschool.checking.complaint import Complaint
 from treeschool.tree import Node
-from treeschool_grader.suite import declaration, make_case
 
 RULED_CHECKS = [
     pytest.param(exercise, check, id=f"{lab}-{exercise.name}-{number}")

@@ -5,13 +5,24 @@ import pickle
 from dataclasses import replace
 
 import pytest
-from treeschool_grader.labs.course_lab import declaration_of
-from treeschool_grader.errors import GraderError
-from treeschool_grader.labs.hidden_cases import make_case
 
-from support import code_of, hidden_cases, CHECKOUT, LABS, ROOT, judge, judged, notebook_of, sitting, lab_of
+from support import (
+    CHECKOUT,
+    LABS,
+    ROOT,
+    code_of,
+    hidden_cases,
+    judge,
+    judged,
+    lab_of,
+    notebook_of,
+    sitting,
+)
 from treeschool.feedback.rendering import as_text
 from treeschool.runners.outcome import Outcome
+from treeschool_grader.errors import GraderError
+from treeschool_grader.labs.course_lab import declaration_of
+from treeschool_grader.labs.hidden_cases import make_case
 
 EXERCISES = [
     pytest.param(lab, exercise, id=f"{lab}-{exercise.name}")
@@ -85,7 +96,8 @@ def test_each_mistake_loses_points_and_gets_its_own_hint(lab, exercise):
 
 
 @pytest.mark.parametrize(
-    ("lab", "exercise"), [e for e in EXERCISES if any(c.rule and c.hidden for c in e.values[1].checks)]
+    ("lab", "exercise"),
+    [e for e in EXERCISES if any(c.rule and c.hidden for c in e.values[1].checks)],
 )
 def test_each_rule_accepts_the_reference_and_not_just_anything(lab, exercise):
     ruled = [case for case in hidden_cases(lab, exercise.name) if case.rule]
@@ -113,8 +125,7 @@ def test_a_constant_earns_nothing(lab, exercise):
         *(case.accepted[0] for case in hidden[:: len(hidden) // 3 + 1]),
     ]:
         value = f"pickle.loads({pickle.dumps(constant)})"
-        cell = f"import ast
-import pickle\ndef {exercise.name}(*args, **kwargs): return {value}"
+        cell = f"import pickle\ndef {exercise.name}(*args, **kwargs): return {value}"
         assert judged(lab, exercise.name, cell).points == 0, constant
 
 

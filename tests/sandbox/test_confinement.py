@@ -14,6 +14,7 @@ import treeschool_grader.labs
 import treeschool_reference
 from treeschool.checking.cases import Case
 from treeschool.checking.compare import Equal
+from treeschool.checking.lab import LAB_FILE, PUBLIC
 from treeschool.checking.suite import NamedCheck, Suite
 from treeschool.runners.program import Program, Step
 from treeschool.runners.runner import Runner
@@ -89,6 +90,82 @@ def test_the_instructors_files_are_out_of_reach(box, tmp_path, body):
     before = marks.stat()
     assert refused(run(box, body, str(marks)))
     assert marks.stat() == before and list(tmp_path.iterdir()) == [marks]
+
+
+@confined
+@pytest.mark.parametrize("version", [1, 2, 3])
+@pytest.mark.parametrize("mode", [os.O_RDONLY, os.O_WRONLY, os.O_RDWR, 3])
+def test_no_version_of_landlock_lets_a_file_be_emptied(tmp_path, monkeypatch, version, mode):
+    (library := tmp_path / "site-packages").mkdir()
+    monkeypatch.syspath_prepend(library)
+    sandbox = Sandbox(landlock=version)
+    for file in (library / "readable.py", tmp_path / "private.txt"):
+        file.write_text("kept")
+        assert refused(run(sandbox, "os.open(*given)", str(file), mode | os.O_TRUNC))
+        assert file.read_text() == "kept"
+    assert (
+        run(sandbox, "return open(given[0]).read()", str(library / "readable.py")).value == "kept"
+    )
+    assert run(sandbox, "return [open('mine', 'w').write('x') for _ in 'ab']").value == [1, 1]
+    assert sandbox.warning is None
+
+
+@confined
+def test_an_old_landlock_without_seccomp_is_warned_of():
+    assert "empty" in Sandbox(landlock=2, seccomp=False).warning
+    assert "empty" not in Sandbox(landlock=3, seccomp=False).warning
+    assert "read and change your files" in Sandbox(landlock=0).warning
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "open(given[0], 'w')",
+        "open(given[0]).read()",
+        "os.remove(given[0])",
+        "os.rename(given[0], 'mine')",
+        "import shutil\nshutil.rmtree(os.path.dirname(given[0]))",
+        "import subprocess\nsubprocess.run([sys.executable, '-V'])",
+        "import multiprocessing\nmultiprocessing.Process().start()",
+    ],
+)
+def test_without_confinement_an_accident_is_still_refused(unconfined, tmp_path, body):
+    (notes := tmp_path / "notes.txt").write_text("kept")
+    assert refused(run(unconfined, body, str(notes))) and notes.read_text() == "kept"
+
+
+@confined
+def test_later_labs_given_code_is_out_of_reach(box):
+    assert refused(run(box, "open(given[0]).read()", str(PUBLIC / "02_growing_trees" / LAB_FILE)))
+
+
+@confined
+def test_a_replayed_cell_is_confined_as_an_answer_is(box, tmp_path):
+    (marks := tmp_path / "marks.txt").write_text("private")
+    steps = (Step(f"get_ipython().run_cell_magic('writefile', {str(marks)!r}, 'x')"),)
+    with Runner(box) as runner:
+        tried = runner.run(Program("answer", steps), suite_of([Case("only", (), {}, Equal())], 5))
+    assert refused(tried.failed_steps[steps[0]]) and marks.read_text() == "private"
+
+
+def test_hidden_cases_are_not_yet_there_while_public_ones_run(box):
+    text = """def answer(word):
+        import sys
+        frame = sys._getframe(1)
+        while frame.f_back and "job" not in frame.f_locals:
+            frame = frame.f_back
+        return repr(frame.f_locals["job"])"""
+    cases = [
+        Case("only", (word,), {}, Equal(), hidden=word == "secret") for word in ("open", "secret")
+    ]
+    with Runner(box) as runner:
+        first, second = runner.run(Program("answer", (Step(text),)), suite_of(cases, 5)).outcomes
+    assert "secret" not in first.value and "secret" in second.value
+
+
+def test_loading_a_library_is_not_charged_to_the_case(either):
+    assert run(either, "import scipy\nreturn scipy.stats.entropy([1])", seconds=0.1).value == 0
+    assert run(either, "import decimal\nwhile True: pass", seconds=0.1).kind == "timeout"
 
 
 @confined

@@ -15,7 +15,7 @@ MOST_WRITES, MOST_CHARACTERS = 60, 2000
 def limit_prints(notebook: dict[str, Any], exercises: Collection[str]) -> None:
     """Until this cell ends, show only the start of what answers print. The lesson prints on."""
     ipython = sys.modules.get("IPython")
-    if not (shell := ipython and ipython.get_ipython()):
+    if not (shell := ipython and ipython.get_ipython()) or print.__module__ == __name__:
         return
     answers = {id(getattr(notebook.get(name), "__code__", None)): name for name in exercises}
     undo, tell = ExitStack(), sys.stdout.write
@@ -49,8 +49,8 @@ def limit_prints(notebook: dict[str, Any], exercises: Collection[str]) -> None:
         undo.callback(restore)
         setattr(owner, name, limited)
 
-    for owner, name in [(builtins, "print"), (builtins, "display")]:
-        limit(owner, name)
+    for name in {"print", "display"} & vars(builtins).keys():
+        limit(builtins, name)
     for stream in (sys.stdout, sys.stderr):
         limit(stream, "write")
         limit(stream, "flush")

@@ -70,12 +70,20 @@ def serve(
 
 def _load(program: Program, send: Callable[[str], None]) -> Callable[..., Any]:
     notebook = sys.modules["__main__"] = ModuleType("__main__")
+    # Not among the builtins, where libraries look for it and would then load IPython.
+    vars(notebook)["get_ipython"] = _get_ipython
     # An answer that draws from the global generators gets the same points every time.
     np.random.seed(0)
     random.seed(0)
     for report in program.run(vars(notebook)):
         send(report)
     return program.answer_in(vars(notebook))
+
+
+def _get_ipython() -> Any:
+    from treeschool.runners.shell import ReplayShell
+
+    return ReplayShell.instance(user_module=sys.modules["__main__"])
 
 
 def _imitate_a_kernel() -> None:
@@ -87,12 +95,7 @@ def _imitate_a_kernel() -> None:
         if options.get("file") or not getattr(sys.stdout, "full", False):
             real_print(*values, **options)
 
-    def get_ipython() -> Any:
-        from treeschool.runners.shell import ReplayShell
-
-        return ReplayShell.instance(user_module=sys.modules["__main__"])
-
-    vars(builtins).update(print=cheap_print, display=cheap_print, get_ipython=get_ipython)
+    vars(builtins).update(print=cheap_print, display=cheap_print)
     vars(treeschool).update(dict.fromkeys(["check", "needs", "check_saved"], lambda *_, **__: None))
     # Pools of threads and tqdm ask for locks between processes, which need shared memory.
     for name in ("Lock", "RLock"):

@@ -21,9 +21,13 @@ class ReplayShell(InteractiveShell):
     def _skip(self, *_: object, **__: object) -> Any:
         """Do nothing. In a kernel too, a `!` command that fails lets the cell go on."""
 
-    init_profile_dir = init_history = init_virtualenv = init_user_ns = system = _skip
+    init_profile_dir = init_history = init_virtualenv = system = _skip
 
-    def init_magics(self) -> None:
-        super().init_magics()
-        for name in HARMLESS_MAGICS:
-            self.register_magic_function(lambda *_: None, "line_cell", name)
+    def init_user_ns(self) -> None:
+        self.user_ns["get_ipython"] = self.get_ipython
+
+    def find_line_magic(self, name: str) -> Any:
+        return self._skip if name in HARMLESS_MAGICS else super().find_line_magic(name)
+
+    def find_cell_magic(self, name: str) -> Any:
+        return self._skip if name in HARMLESS_MAGICS else super().find_cell_magic(name)

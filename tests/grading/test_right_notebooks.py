@@ -1,0 +1,88 @@
+"""What passes in the notebook earns its points, and `check_saved` says the same beforehand."""
+
+import pytest
+
+from grading.odd_class import zipped
+from grading.right_class import habits, obstacles
+from support import FIRST, grade, hand_in, points_of
+from treeschool import CheckFailed, check_saved
+from treeschool_grader.course.creation import init
+from treeschool_grader.course.gradebook import Gradebook
+
+pytestmark = pytest.mark.xdist_group("right_notebooks")
+HABITS, OBSTACLES = habits(), obstacles()
+EVERYONE = HABITS | {name: habit for name, (habit, _) in OBSTACLES.items()}
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    return init(tmp_path_factory.mktemp("course"))
+
+
+@pytest.fixture(scope="module")
+def graded(course, tmp_path_factory):
+    download = tmp_path_factory.mktemp("download")
+    for student, habit in EVERYONE.items():
+        hand_in(download / habit.lab / student, habit.handed_in())
+    labs = [grade(course, folder.name, folder)["by_student"] for folder in download.iterdir()]
+    return {student: row for lab in labs for student, row in lab.items()}
+
+
+def saved(habit, folder):
+    return hand_in(folder, habit.handed_in()) / f"{habit.lab}.ipynb"
+
+
+@pytest.mark.parametrize("student", HABITS)
+def test_a_right_notebook_earns_everything_by_itself(graded, student):
+    row = graded[student]
+    assert row["points"] == row["max_points"], row
+    assert not any(each["carried_forward"] or each["needs_person"] for each in row["exercises"])
+
+
+@pytest.mark.parametrize(
+    "student",
+    [
+        pytest.param(name, marks=() if habit.files or "pool" in name else pytest.mark.slow)
+        for name, habit in HABITS.items()
+    ],
+)
+def test_check_saved_passes_it_too_and_names_the_files_to_hand_in(student, tmp_path, capsys):
+    habit = HABITS[student]
+    check_saved(habit.lab, saved(habit, tmp_path))
+    assert ("Hand in " + "".join(habit.files) in capsys.readouterr().out) == bool(habit.files)
+
+
+@pytest.mark.parametrize("student", OBSTACLES)
+def test_what_cannot_be_run_goes_to_a_person(course, graded, student):
+    first, *others = graded[student]["exercises"]
+    assert first["needs_person"] and [each["points"] for each in others] == [2.5] * 3
+    assert OBSTACLES[student][1] in " ".join(graded[student]["notes"])
+    with Gradebook(course) as book:
+        assert "hidden_compute_entropy" in book.marks(FIRST)[student].unmarked
+
+
+@pytest.mark.parametrize("student", OBSTACLES)
+def test_check_saved_announces_it(student, tmp_path, capsys):
+    habit, cause = OBSTACLES[student]
+    with pytest.raises(CheckFailed):
+        check_saved(FIRST, saved(habit, tmp_path))
+    shown = capsys.readouterr().out
+    assert cause in shown and "asks a person" in shown
+
+
+def test_check_saved_refuses_a_library_that_only_the_student_may_have(tmp_path, capsys):
+    habit = obstacles()["missing-library"][0]
+    habit.edits = {"nowhere.go()": "nowhere.given"}
+    habit.above = {"answer_compute_entropy": ["import hypothesis as nowhere"]}
+    with pytest.raises(CheckFailed):
+        check_saved(FIRST, saved(habit, tmp_path))
+    assert "hypothesis is not one of the course's libraries" in capsys.readouterr().out
+
+
+def test_a_helper_file_counts_from_a_zip_and_when_it_is_handed_in_later(new_course, tmp_path):
+    files = HABITS["helper-file"].handed_in()
+    hand_in(tmp_path / "first/ada", {f"{FIRST}.ipynb": files[f"{FIRST}.ipynb"]})
+    assert points_of(grade(new_course, 1, tmp_path / "first")) == {"ada": 7.5}
+    nested = {f"week 1/{name}": content for name, content in files.items()}
+    hand_in(tmp_path / "second/ada", {"work.zip": zipped(nested)})
+    assert points_of(grade(new_course, 1, tmp_path / "second")) == {"ada": 10}
