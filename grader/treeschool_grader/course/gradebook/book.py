@@ -144,9 +144,12 @@ class Gradebook:
             db.execute("insert or ignore into course values (?)", (COURSE_ID,))
             new = (uuid4().hex, lab, COURSE_ID)
             db.execute("insert or ignore into assignment (id, name, course_id) values (?,?,?)", new)
-            (assignment,) = db.execute(
-                "update assignment set duedate = coalesce(?, duedate) where name = ? returning id",
+            db.execute(
+                "update assignment set duedate = coalesce(?, duedate) where name = ?",
                 (stored_time(due), lab),
+            )
+            (assignment,) = db.execute(
+                "select id from assignment where name = ?", (lab,)
             ).fetchone()
             notebook = put(db, "notebook", {"name": lab, "assignment_id": assignment})
             register_cells(db, notebook, solution, released)

@@ -14,9 +14,13 @@ def put(db: sqlite3.Connection, table: str, key: dict[str, Any], **fields: Any) 
     changes = ", ".join(f"{name} = excluded.{name}" for name in fields or key)
     statement = (
         f"insert into {table} ({', '.join(row)}) values ({', '.join('?' * len(row))}) "
-        f"on conflict ({', '.join(key)}) do update set {changes} returning id"
+        f"on conflict ({', '.join(key)}) do update set {changes}"
     )
-    return str(db.execute(statement, list(row.values())).fetchone()[0])
+    db.execute(statement, list(row.values()))
+    # A second statement, since `returning` needs SQLite 3.35.
+    match = " and ".join(f"{name} = ?" for name in key)
+    (found,) = db.execute(f"select id from {table} where {match}", list(key.values())).fetchone()
+    return str(found)
 
 
 def stored_time(moment: datetime | None) -> str | None:
