@@ -4,11 +4,13 @@ channels: [conda-forge, nodefaults]
 dependencies:
   - python>=3.11
   - jupyterlab>=4.2
+  - ipython>=8.24
   - ipywidgets>=8.1
   - matplotlib>=3.9
   - numpy>=2.0
-  - pandas>=2.2
+  - pandas>=2.2.2
   - scikit-learn>=1.6
+  - tqdm>=4.66
   - nbgrader>=0.9.5,<0.10
   - pytest
   - nbval
