@@ -28,7 +28,7 @@ class Setback:
 class Run:
     """One try of an answer, with an outcome for each case of its suite.
 
-    is_provisional  it ran after other answers in one process, so only a pass can be trusted
+    is_provisional  it took a short cut, such as a shared process, so only a pass counts
     is_blank        nothing is written between the answer's markers
     """
 

@@ -59,8 +59,11 @@ class SavedAnswers:
             )
 
     def _replays(self, suite: Suite, stand_ins: tuple[Program, ...]) -> Iterator[Run]:
+        replay = Replay(self._code, suite.name)
+        short_cut = self._runner.run(Program(suite.name, replay.needed_steps(), stand_ins), suite)
+        yield replace(short_cut, is_provisional=True)
         done: dict[tuple[tuple[str, int, int], ...], bool] = {}
-        for steps in Replay(self._code, suite.name).programs():
+        for steps in replay.programs():
             texts = tuple((step.text, step.cell, step.line) for step in steps)
             # The same steps again can differ only by going on past an error.
             if not done.get(texts):

@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Mapping, MappingView
 from dataclasses import dataclass, fields
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -65,28 +66,31 @@ def encode(value: Any, *, exact: bool = False, depth: int = 0) -> Any:
 
 def decode(text: str | bytes, *, exact: bool = False) -> Any:
     """Undo `encode`. Whatever `text` holds, the result is plain data or a ValueError."""
-
-    def rebuild(entry: dict[str, Any]) -> Any:
-        if len(entry) != 1:
-            return entry
-        ((tag, body),) = entry.items()
-        if tag in _RECORDS:
-            return _RECORDS[tag](*body)
-        if tag == "dict":
-            return {key if type(key) in _SCALARS else brief(key): item for key, item in body}
-        if tag == "opaque":
-            return Opaque(body if isinstance(body, str) else "object")
-        if exact and tag == "tuple":
-            return tuple(body)
-        if exact and tag == "array":
-            items, dtype, shape = body
-            return np.array(items, dtype=dtype).reshape(shape)
-        return entry
-
     try:
-        return json.loads(text, object_hook=rebuild)
+        return _DECODERS[exact].decode(text if isinstance(text, str) else text.decode())
     except (TypeError, RecursionError) as error:
         raise ValueError("not an encoded value") from error
+
+
+def _rebuild(exact: bool, entry: dict[str, Any]) -> Any:
+    if len(entry) != 1:
+        return entry
+    ((tag, body),) = entry.items()
+    if tag in _RECORDS:
+        return _RECORDS[tag](*body)
+    if tag == "dict":
+        return {key if type(key) in _SCALARS else brief(key): item for key, item in body}
+    if tag == "opaque":
+        return Opaque(body if isinstance(body, str) else "object")
+    if exact and tag == "tuple":
+        return tuple(body)
+    if exact and tag == "array":
+        items, dtype, shape = body
+        return np.array(items, dtype=dtype).reshape(shape)
+    return entry
+
+
+_DECODERS = [json.JSONDecoder(object_hook=partial(_rebuild, exact)) for exact in (False, True)]
 
 
 def plain(value: Any) -> Any:

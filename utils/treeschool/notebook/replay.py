@@ -67,6 +67,12 @@ class Replay:
             or (unbound and _UNPREDICTABLE.search(entry.statement.text))
         }
 
+    def needed_steps(self) -> tuple[Step, ...]:
+        """Return the statements above the first check that seem to matter. This skips plots."""
+        stop = self._stops()[0]
+        entries = sorted((e for e in self._needed if e.index < stop), key=lambda e: e.index)
+        return tuple(_step(entry, SCRATCH_SECONDS, lenient=True) for entry in entries)
+
     def programs(self) -> Iterator[tuple[Step, ...]]:
         """Yield the notebook up to each check of the answer, as a kernel would run it.
 

@@ -2,6 +2,7 @@
 
 It is sent pickles: a program, then lists of cases. Back come only lines: `ready` before any of the
 student's code has run, one JSON report for each step and case, and `loading` for each import.
+Reports in batches are quicker, but after a crash they do not tell which step or case was running.
 """
 
 from __future__ import annotations
@@ -12,6 +13,7 @@ import pickle
 import random
 import sys
 import threading
+import time
 from collections.abc import Callable
 from multiprocessing.context import BaseContext
 from types import ModuleType
@@ -26,6 +28,7 @@ from treeschool.runners.outcome import ImportSignal, observe
 from treeschool.runners.program import Program
 
 READY, LOADING = "ready", "loading"
+BATCH_SECONDS = 0.01
 FILE_LIMIT = 16 * 2**20
 
 
@@ -44,10 +47,14 @@ def serve(
     jobs: IO[bytes], reports: IO[bytes], memory: int, confine: Callable[[], None]
 ) -> NoReturn:
     """Run each program and case that arrives, until the other side goes away."""
+    flushed = 0.0
 
-    def send(line: str) -> None:
+    def send(line: str, may_wait: bool = False) -> None:
+        nonlocal flushed
         reports.write(line.encode() + b"\n")
-        reports.flush()
+        if not may_wait or time.monotonic() - flushed > BATCH_SECONDS:
+            reports.flush()
+            flushed = time.monotonic()
 
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
@@ -59,25 +66,28 @@ def serve(
     try:
         with ImportSignal(lambda: send(LOADING)):
             while True:
-                if isinstance(job := pickle.load(jobs), Program):
-                    function = _load(job, send)
+                job, in_batches = pickle.load(jobs)
+                if isinstance(job, Program):
+                    program, notebook = job, _new_notebook()
+                    lines = program.run(notebook)
                 else:
-                    for packed in job:
-                        send(observe(function, *pickle.loads(packed)))
+                    answer = program.answer_in(notebook)
+                    lines = (observe(answer, *pickle.loads(packed)) for packed in job)
+                for line in lines:
+                    send(line, in_batches)
+                reports.flush()
     finally:
         os._exit(1)
 
 
-def _load(program: Program, send: Callable[[str], None]) -> Callable[..., Any]:
+def _new_notebook() -> dict[str, Any]:
     notebook = sys.modules["__main__"] = ModuleType("__main__")
     # Not among the builtins, where libraries look for it and would then load IPython.
     vars(notebook)["get_ipython"] = _get_ipython
     # An answer that draws from the global generators gets the same points every time.
     np.random.seed(0)
     random.seed(0)
-    for report in program.run(vars(notebook)):
-        send(report)
-    return program.answer_in(vars(notebook))
+    return vars(notebook)
 
 
 def _get_ipython() -> Any:

@@ -8,7 +8,6 @@ import signal
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from itertools import groupby
 
 from treeschool.checking.findings import Run
 from treeschool.checking.suite import Suite
@@ -62,13 +61,14 @@ class Runner:
                 break
             steps = self._live_steps(program, run)
             try:
-                self._load(program, steps, run)
-                self._call(suite, waiting, outcomes)
+                self._load(program, steps, run, share)
+                self._call(suite, outcomes, run, share)
             except Stopped as stop:
                 status = self._stop()
                 outcome = stop.outcome or Outcome("stopped", cause=_cause_of_death(status))
                 left = [index for index in waiting if index not in outcomes]
-                if run.is_provisional:
+                if share:
+                    run.is_provisional = True
                     outcomes |= dict.fromkeys(left, outcome)
                 elif second_chance and not stop.outcome and status == _KILLED:
                     # The system may kill a process for want of memory that others are using.
@@ -92,10 +92,10 @@ class Runner:
         run.failed_steps = {step: fatal[step] for step in program.steps if step in fatal}
         return [step for step in reversed(program.steps) if step not in fatal]
 
-    def _load(self, program: Program, steps: list[Step], run: Run) -> None:
+    def _load(self, program: Program, steps: list[Step], run: Run, in_batches: bool) -> None:
         """Run the steps, and take each off `steps` when it is done. What is left was not."""
         process = self._process or self._start()
-        process.child.send(pickle.dumps(replace(program, steps=tuple(reversed(steps)))))
+        process.child.send(pickle.dumps((replace(program, steps=tuple(steps[::-1])), in_batches)))
         while steps:
             before = process.spent
             try:
@@ -107,14 +107,23 @@ class Runner:
                 run.failed_steps[steps[-1]] = outcome
             steps.pop()
 
-    def _call(self, suite: Suite, waiting: list[int], outcomes: dict[int, Outcome]) -> None:
+    def _call(self, suite: Suite, outcomes: dict[int, Outcome], run: Run, in_batches: bool) -> None:
         """Fill in `outcomes`. Hidden cases are sent last, so a public one cannot print them."""
         assert self._process
-        for _, group in groupby(waiting, key=lambda index: suite.cases[index].hidden):
-            indices = list(group)
-            self._process.child.send(pickle.dumps([suite.cases[i].packed for i in indices]))
-            for index in indices:
-                outcomes[index] = self._process.report(suite.seconds * self._time_factor)
+        cases = suite.cases
+        for hidden in (False, True):
+            # A hidden case need not run if its check has failed, or if the try is to be repeated.
+            failed = {cases[i].check: o for i, o in outcomes.items() if cases[i].complaint(o)}
+            if failed and run.is_provisional:
+                failed = dict.fromkeys(suite.checks, next(iter(failed.values()))) | failed
+            waiting = [i for i, c in enumerate(cases) if c.hidden == hidden and i not in outcomes]
+            if hidden:
+                outcomes |= {i: failed[cases[i].check] for i in waiting if cases[i].check in failed}
+            if waiting := [index for index in waiting if index not in outcomes]:
+                packed = [cases[index].packed for index in waiting]
+                self._process.child.send(pickle.dumps((packed, in_batches)))
+                for index in waiting:
+                    outcomes[index] = self._process.report(suite.seconds * self._time_factor)
 
     def _start(self) -> Watchdog:
         for name, content in self.files.items():
