@@ -1,13 +1,12 @@
 """Lab 01 as students really hand it in: each kind of submission, and what it should earn."""
 
-import io
 import json
-import zipfile
 from dataclasses import dataclass
 
 import nbformat
 from nbconvert import PythonExporter
 
+from instructor.handing_in import zipped
 from support import CHECKOUT, FIRST, ROOT, notebook_of, sitting
 from treeschool.checking.lab import public_lab
 
@@ -55,14 +54,6 @@ def replacing(cell_id, *new):
         cells[index : index + 1] = new
 
     return edited(change)
-
-
-def zipped(files):
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return packed.getvalue()
 
 
 def in_one_function():

@@ -17,11 +17,11 @@ import pytest
 
 from grading.classes import enrol, left_behind, n_results
 from support import FIRST, command, treeschool, wait_until
+from treeschool.runners.runner import Runner
 from treeschool_grader.course.creation import init
 from treeschool_grader.errors import GraderError
 from treeschool_grader.grading import dispatch, run
 from treeschool_grader.grading.workers import Workers
-from treeschool_grader.sandbox.client import Sandbox
 
 pytestmark = pytest.mark.xdist_group("interruptions")
 SIZE = 60
@@ -110,19 +110,19 @@ def test_a_gradebook_that_cannot_grow_stays_whole(new_course, unbroken):
 
 
 def test_a_fault_of_ours_is_no_ones_zero_and_stops_no_one_else(new_course, monkeypatch, in_threads):
-    real = Sandbox.run
+    real = Runner.run
 
     def faulty(self, program, *rest, **options):
-        if "written_by = 1\n" in "".join(program.statements):
+        if any("written_by = 1\n" in step.text for step in program.steps):
             raise GraderError("a made-up fault")
         return real(self, program, *rest, **options)
 
-    monkeypatch.setattr(Sandbox, "run", faulty)
+    monkeypatch.setattr(Runner, "run", faulty)
     done = run.grade(enrol(new_course, 3), FIRST)
     assert done.faults == {"made-up-001": "GraderError: a made-up fault"}
     assert sorted(left_behind(new_course)[0]) == ["made-up-000", "made-up-002"]
     assert "not graded yet" in new_course.report(FIRST).read_text(encoding="utf-8")
-    monkeypatch.setattr(Sandbox, "run", real)
+    monkeypatch.setattr(Runner, "run", real)
     assert run.grade(new_course, FIRST).n_judged == 1
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from grading.odd_class import zipped
 from grading.right_class import habits, obstacles
+from instructor.handing_in import zipped
 from support import FIRST, grade, hand_in, points_of
 from treeschool import CheckFailed, check_saved
 from treeschool_grader.course.creation import init

@@ -1,7 +1,6 @@
 """Grades out: who gets a number, who gets none, and what is warned of."""
 
 import csv
-import hashlib
 import io
 import shutil
 import sqlite3
@@ -26,6 +25,7 @@ from support import CHECKOUT
 from treeschool_grader.course.gradebook import Entry, Gradebook
 from treeschool_grader.errors import UsageError
 from treeschool_grader.export import export
+from treeschool_grader.files import digest
 from treeschool_grader.grading.run import grade
 from treeschool_grader.judge.results import Result
 
@@ -46,7 +46,7 @@ def graded(course, student, points, written=0.0, lab=LAB, rewritten=()):
     with Gradebook(course) as book:
         book.register(lab)
         book.record(lab, [Entry(student, student, None, scores, rewritten=rewritten)])
-    stamp = {"submission": hashlib.sha256(path.read_bytes()).hexdigest()[:16]}
+    stamp = {"submission": digest(path.read_bytes())}
     result = Result("unreadable" if points is None else "graded", 10, graded=stamp)
     write(course.result(student, lab), result.to_json())
 

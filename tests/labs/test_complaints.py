@@ -6,16 +6,17 @@ from dataclasses import fields, is_dataclass, replace
 
 import numpy as np
 import pytest
-from treeschool_grader.suite import declaration, make_case
 
 from support import LABS
 from treeschool.checking.complaint import Complaint
 from treeschool.tree import Node
+from treeschool_grader.labs.course_lab import declaration_of
+from treeschool_grader.labs.hidden_cases import make_case
 
 RULED_CHECKS = [
     pytest.param(exercise, check, id=f"{lab}-{exercise.name}-{number}")
     for lab in LABS
-    for exercise in declaration(lab).exercises
+    for exercise in declaration_of(lab).exercises
     for number, check in enumerate(exercise.checks)
     if check.rule
 ]

@@ -156,7 +156,7 @@ def test_hidden_cases_are_not_yet_there_while_public_ones_run(box):
             frame = frame.f_back
         return repr(frame.f_locals["job"])"""
     cases = [
-        Case("only", (word,), {}, Equal(), hidden=word == "secret") for word in ("open", "secret")
+        Case(word, (word,), {}, Equal(), hidden=word == "secret") for word in ("open", "secret")
     ]
     with Runner(box) as runner:
         first, second = runner.run(Program("answer", (Step(text),)), suite_of(cases, 5)).outcomes

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Sequence
@@ -16,7 +15,7 @@ from filelock import FileLock
 from treeschool_grader.course import Course
 from treeschool_grader.course.settings import MEGABYTE, Settings
 from treeschool_grader.errors import UsageError
-from treeschool_grader.files import write_whole
+from treeschool_grader.files import digest, write_whole
 from treeschool_grader.intake.items import Item, Refused
 from treeschool_grader.intake.lab_file import Chooser
 from treeschool_grader.intake.names import safe_name
@@ -172,5 +171,4 @@ def _keep_unplaced(folder: Path, items: list[Item], settings: Settings) -> None:
         if item.size <= settings.limits.zip_mb * MEGABYTE:
             with suppress(Refused):
                 content = item.read()
-                digest = hashlib.sha256(content).hexdigest()[:16]
-                write_whole(folder / digest / safe_name(item.parts[-1]), content)
+                write_whole(folder / digest(content) / safe_name(item.parts[-1]), content)

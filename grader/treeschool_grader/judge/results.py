@@ -64,7 +64,7 @@ class Result:
 
     def had_other(self, tests: str) -> bool:
         """Return whether it was judged by tests with another fingerprint than `tests`."""
-        return self.graded.get("tests") != tests
+        return self.graded.get("tests", tests) != tests
 
     def answers(self) -> dict[str, str | None]:
         """Return, by grade id, the text that a person sees when they mark that cell."""

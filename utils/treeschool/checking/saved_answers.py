@@ -8,7 +8,7 @@ from dataclasses import replace
 from treeschool.checking.findings import Run, Setback
 from treeschool.checking.suite import Suite
 from treeschool.notebook.code import StudentCode
-from treeschool.notebook.replay import NEEDED_SECONDS, Replay, could_differ, quick_try
+from treeschool.notebook.replay import Replay, could_differ, quick_try
 from treeschool.runners.outcome import Outcome
 from treeschool.runners.program import Program
 from treeschool.runners.runner import OUT_OF_TIME, Runner
@@ -68,17 +68,17 @@ class SavedAnswers:
             # The same steps again can differ only by going on past an error.
             if not done.get(texts):
                 run = self._runner.run(Program(suite.name, steps, stand_ins), suite)
-                run.setback = None if done else _setback(run, suite)
+                run.setback = None if done else _setback(run, suite, replay)
                 done[texts] = not run.failed_steps or steps[-1].group is None
                 yield run
 
 
-def _setback(run: Run, suite: Suite) -> Setback | None:
+def _setback(run: Run, suite: Suite, replay: Replay) -> Setback | None:
     """Return the failure that best explains a replay: above all, one that is not the student's."""
     setbacks = [
         Setback(why, step, why.kind not in ("error", "stub") or why.cause == "EOFError")
         for step, why in run.failed_steps.items()
-        if step.seconds == NEEDED_SECONDS or why is OUT_OF_TIME
+        if replay.depends_on(step) or why is OUT_OF_TIME
     ]
     for case, outcome in zip(suite.cases, run.outcomes, strict=True):
         if outcome.kind == "obstacle":

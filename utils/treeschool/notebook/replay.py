@@ -11,10 +11,11 @@ from treeschool.notebook.code import Entry, StudentCode, closure
 from treeschool.runners.program import HARMLESS_MAGICS, Step
 
 SCRATCH_SECONDS, NEEDED_SECONDS = 3, 60
-MOST_CHECKS = 3
-# Code that can change any name, or how Python and NumPy behave, without naming what it changes.
+MOST_CHECKS = 4
+# Code that can read or change state without naming it.
 _UNPREDICTABLE = re.compile(
-    r"\b(exec|eval|globals|locals|vars|setattr|builtins|__builtins__|seterr|patch)\b|import \*"
+    r"\b(exec|eval|globals|locals|vars|[gs]etattr|hasattr|_*builtins_*|environ|open|seterr|patch)\b"
+    r"|import \*"
     rf"|get_ipython\(\)\.(?!system|getoutput|run_\w+_magic\('({'|'.join(HARMLESS_MAGICS)})')"
 )
 _CHECK = re.compile(r"\bcheck\b")
@@ -60,12 +61,21 @@ class Replay:
             for bound in entry.statement.binds
             if not entry.statement.is_stateless or entry.statement.alters
         }
+        changeable -= code.lab.exercises.keys()
+        cells = {entry.group for entry in related}
         self._needed = set(related) | {
             entry
             for entry in code.entries
-            if entry.statement.reads & changeable - set(code.lab.exercises)
+            if not entry.is_lesson or entry.group in cells
+            if entry.statement.reads & changeable
             or (unbound and _UNPREDICTABLE.search(entry.statement.text))
         }
+
+        self._needed_places = {(entry.cell, entry.statement.text) for entry in self._needed}
+
+    def depends_on(self, step: Step) -> bool:
+        """Return whether the answer seems to depend on a step."""
+        return (step.cell, step.text) in self._needed_places
 
     def needed_steps(self) -> tuple[Step, ...]:
         """Return the statements above the first check that seem to matter. This skips plots."""
@@ -87,12 +97,17 @@ class Replay:
         """Return how many statements stand above each check that follows the last definition."""
         entries, answer = self._code.entries, self._code.answer(self._name)
         below = entries[answer.index if answer else 0 :]
+        # The check may go through another name for the answer, or a function that calls `check`.
+        answers, checkers = {self._name}, {"check"}
+        for entry in entries:
+            if not entry.is_lesson and entry.statement.binds.isdisjoint(self._code.lab.exercises):
+                answers |= entry.statement.binds if self._name in entry.statement.reads else set()
+                checkers |= entry.statement.binds if _CHECK.search(entry.statement.text) else set()
         checks = [
             entry.index + 1
             for entry in below
-            if entry.statement.kind == "other"
-            and self._name in entry.statement.reads
-            and _CHECK.search(entry.statement.text)
+            if entry.statement.kind != "def" and entry.statement.reads & answers
+            if entry.statement.reads & checkers or ".check(" in entry.statement.text
         ]
         cell = [entry.index + 1 for entry in below if not answer or entry.group == answer.group]
         return checks[:MOST_CHECKS] + checks[-1:] or cell[-1:] or [0]

@@ -12,6 +12,8 @@ from typing import Literal
 from treeschool.notebook.roles import END, START, squeezed
 
 Kind = Literal["def", "import", "assign", "other", "broken"]
+# As a default argument, each of these can hold state.
+_MUTABLE = ast.List | ast.Dict | ast.Set | ast.Call
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,11 +83,12 @@ class Statement:
                 } & self.reads
         return frozenset(names)
 
-    @property
+    @cached_property
     def is_stateless(self) -> bool:
         """Whether it makes a plain function or imports: a value that is the same at any time."""
-        is_function = isinstance(self.node, ast.FunctionDef) and not self.node.decorator_list
-        return is_function or self.kind == "import"
+        if not isinstance(self.node, ast.FunctionDef) or self.node.decorator_list:
+            return self.kind == "import"
+        return not any(isinstance(n, _MUTABLE) for n in ast.walk(self.node.args))
 
     @cached_property
     def is_blank(self) -> bool:
