@@ -8,6 +8,7 @@ import pytest
 from nbclient import NotebookClient
 
 from support import CHECKOUT, FIRST, hand_in, lab_of, sitting
+from treeschool.checking.lab import public_lab
 
 pytestmark = pytest.mark.xdist_group("kernel")
 ANSWERS = lab_of(FIRST).exercises
@@ -76,6 +77,33 @@ def test_a_forgotten_print_does_not_flood_the_lesson(run, line):
     assert len(shown) < 500 and f"[{SPLIT} prints much more" in shown
     assert "the lesson goes on" in shown
     assert len(run(calling.replace("5000", "300"))) > 500
+
+
+def test_a_search_leaves_the_students_own_state_alone(run):
+    wrong = ANSWERS[ENTROPY].replace(
+        "    p = np.mean(y)", "    SEEN.append(1)\n    p = np.mean(y) / 2"
+    )
+    shown = run("SEEN = []", wrong, f"check({ENTROPY})")
+    assert "Look at line 16 of its cell: `p = np.mean(y) / 2`" in shown
+    n_cases = len(public_lab(FIRST).suite(ENTROPY).cases)
+    assert run("len(SEEN)") == str(n_cases - 1)
+    assert run(f"print(round({ENTROPY}([1, 0]), 2))") == "0.81\n"
+
+
+def test_after_a_restart_the_cell_to_run_is_named(run):
+    assert "`import numpy as np`. Run that cell" in run("del np", f"check({ENTROPY})")
+    shown = run("import numpy as np", f"del {SPLIT}", f"check({GAIN})")
+    assert f"`def {SPLIT}(...)`. Run that cell" in shown and "Print the three" not in shown
+
+
+def test_the_debuggers_replies_are_shown(run):
+    stops = ANSWERS[ENTROPY].replace("    p = np", "    debugger.set_trace()\n    p = np")
+    debugger = "debugger = pdb.Pdb(stdin=io.StringIO('p len(y) * 1111\\nq\\n'))\n"
+    inside = debugger.rstrip() + "; debugger.use_rawinput = False; debugger.set_trace()"
+    shown = run(
+        "import io, pdb", stops.replace("debugger.set_trace()", inside), f"check({ENTROPY})"
+    )
+    assert shown.count("2222") == 1 and "the check was stopped" in shown
 
 
 def save(folder, name, answers={}, *, age=0):  # noqa: B006

@@ -89,6 +89,7 @@ def test_any_value_can_be_judged_and_shown(exercise, value):
     public = public_lab(lab).suite(name)
     feedback = describe(engine.judge(public, Run([outcome] * len(public.cases))), public)
     assert as_html(feedback).encode() and as_text(feedback).encode()
+    assert json.dumps(vars(feedback))
     assert any(case.complaint(outcome) for case in lab_of(lab).suite(name).cases)
 
 

@@ -61,6 +61,8 @@ def test_the_json_has_its_promised_fields(graded):
                 "carried_forward": True,
                 "needs_person": False,
                 "hint": None,
+                "line": None,
+                "clue": None,
             }
         ],
     }

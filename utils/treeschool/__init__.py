@@ -1,8 +1,8 @@
 """The students' toolkit: data, plots, the tree type and the checks. It holds no answer."""
 
 from treeschool import released_names  # noqa: F401 (importing it is what installs them)
-from treeschool.checking.live import CheckFailed, check, needs
+from treeschool.checking.live import CheckFailed, case_argument, check, needs
 from treeschool.checking.saved import check_saved
 from treeschool.tree import Ensemble, Node
 
-__all__ = ["CheckFailed", "Ensemble", "Node", "check", "check_saved", "needs"]
+__all__ = ["CheckFailed", "Ensemble", "Node", "case_argument", "check", "check_saved", "needs"]

@@ -81,7 +81,8 @@ class Node:
         """Return the tree as an outline, one line for each node. `print(tree)` shows the same."""
         return "\n".join(self._outline(feature_names, "", ""))
 
-    def _outline(self, names: Sequence[str] | None, lead: str, indent: str) -> Iterator[str]:
+    def facts(self) -> list[str]:
+        """Describe this node alone, in a few short phrases."""
         facts = [f"{'predict' if self.is_leaf else 'value'} {_short(self.value)}"]
         if self.n_rows is not None:
             facts.append(f"{self.n_rows} row{'' if self.n_rows == 1 else 's'}")
@@ -89,7 +90,10 @@ class Node:
             facts.append(f"counts [{', '.join(_short(count) for count in self.counts)}]")
         if self.gain is not None and not self.is_leaf:
             facts.append(f"gain {_short(self.gain)}")
-        yield lead + ", ".join(facts)
+        return facts
+
+    def _outline(self, names: Sequence[str] | None, lead: str, indent: str) -> Iterator[str]:
+        yield lead + ", ".join(self.facts())
         column = ""
         if self.feature is not None:
             column = f"x[{self.feature}] " if names is None else f"{names[self.feature]} "

@@ -6,18 +6,14 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from treeschool.checking.compare import Equal
 from treeschool.checking.lab import LAB_FILE, PUBLIC
-from treeschool_grader.authoring.public_checks import lab_file, suite_file
+from treeschool_grader.authoring.public_checks import SAME_NUMBERS, lab_file, suite_file
 from treeschool_grader.authoring.solution import completed
 from treeschool_grader.authoring.student_version import as_text, student_version, with_outputs
 from treeschool_grader.course import Course
 from treeschool_grader.course.settings import Limits
 from treeschool_grader.files import write_whole
-from treeschool_grader.labs.course_lab import CourseLab, declaration_of
-
-# The last digits of a logarithm differ from one processor to another.
-_SAME_NUMBERS = Equal(rtol=1e-9, atol=1e-12)
+from treeschool_grader.labs.course_lab import CourseLab, declaration_of, load_lab
 
 
 def build(course: Course, labs: Sequence[str], *, write: bool = True) -> list[Path]:
@@ -49,9 +45,11 @@ def _derived(course: Course, name: str) -> dict[Path, str | None]:
     # Only a clone owns the toolkit: an installed one may serve other courses.
     if PUBLIC.resolve().is_relative_to(course.root / "utils"):
         lab, folder = CourseLab.from_notebook(name, solution), PUBLIC / name
+        earlier = [load_lab(course, other) for other in course.labs() if other < name]
         files |= dict.fromkeys(folder.glob("*.json"))
         files |= {
-            folder / f"{each.name}.json": suite_file(lab, each) for each in lab.declared.values()
+            folder / f"{each.name}.json": suite_file(lab, each, earlier)
+            for each in lab.declared.values()
         }
         files[folder / LAB_FILE] = lab_file(name, student, Limits())
     return files
@@ -64,6 +62,6 @@ def _is_current(path: Path, text: str | None) -> bool:
     if stored == text or path.suffix != ".json":
         return stored == text
     try:
-        return _SAME_NUMBERS(json.loads(stored), json.loads(text))
+        return SAME_NUMBERS(json.loads(stored), json.loads(text))
     except ValueError:
         return False

@@ -4,21 +4,25 @@ from __future__ import annotations
 
 import inspect
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
 from treeschool.checking.cases import Case
 from treeschool.checking.suite import TOO_SLOW, Suite
-from treeschool.checking.values import encode
+from treeschool.checking.values import brief, encode
 from treeschool.notebook.code import StudentCode
 from treeschool.notebook.replay import quick_try
 from treeschool.runners.here import run_here
 from treeschool.runners.program import Program
 from treeschool_grader.course.settings import Limits
-from treeschool_grader.declare import Exercise
+from treeschool_grader.declare import Equal, Exercise
 from treeschool_grader.errors import UsageError
 from treeschool_grader.labs.course_lab import CourseLab
 from treeschool_grader.labs.hidden_cases import make_case, toolkit_path
+
+# The last digits of a logarithm differ from one processor to another.
+SAME_NUMBERS = Equal(rtol=1e-9, atol=1e-12)
 
 
 def lab_file(name: str, student_version: Any, limits: Limits) -> str:
@@ -32,7 +36,7 @@ def lab_file(name: str, student_version: Any, limits: Limits) -> str:
     return _lines(entry | {"cells": [{"kind": c.kind, "source": c.source} for c in lab.cells]})
 
 
-def suite_file(lab: CourseLab, exercise: Exercise) -> str:
+def suite_file(lab: CourseLab, exercise: Exercise, earlier: Sequence[CourseLab] = ()) -> str:
     """Write what `Suite.from_json` reads: the public cases, and each mistake's symptoms."""
     _validate(exercise)
     cases = [
@@ -55,7 +59,8 @@ def suite_file(lab: CourseLab, exercise: Exercise) -> str:
     for case, symptom in zip(cases, _symptoms(suite, lab.model), strict=True):
         if symptom:
             raise UsageError(f"The answer of {exercise.name} fails {case.check!r}: {symptom}")
-    return _lines(entry | {"mistakes": _mistakes(lab, exercise, suite)})
+    own = _mistakes(lab, exercise, suite)
+    return _lines(entry | {"mistakes": [*own, *_inherited(lab, suite, own, earlier)]})
 
 
 def _mistakes(lab: CourseLab, exercise: Exercise, suite: Suite) -> list[dict[str, Any]]:
@@ -76,6 +81,43 @@ def _mistakes(lab: CourseLab, exercise: Exercise, suite: Suite) -> list[dict[str
             raise UsageError(f"{subject} is declared twice, with different hints.")
         entry.setdefault("symptoms", []).append(encode(symptoms))
     return list(entries.values())
+
+
+def _inherited(
+    lab: CourseLab, suite: Suite, own: list[dict[str, Any]], earlier: Sequence[CourseLab]
+) -> list[dict[str, Any]]:
+    """Return the mistakes of the exercises that the model answer calls, as they show here."""
+    seen = [symptoms for entry in own for symptoms in entry.get("symptoms", ())]
+    called = lab.model.definitions(suite.name, without=lab.given)[0] - {suite.name}
+    found = []
+    for home in [*earlier, lab]:
+        for name in [each for each in home.exercises if each in called]:
+            for mistake in home.declared[name].mistakes:
+                wrong = home.code_with({name: home.with_mistake(name, mistake)})
+                stand_in = Program(name, quick_try(wrong, name))
+                program = Program(suite.name, quick_try(lab.model, suite.name, [name]), (stand_in,))
+                symptoms = _wrong_values(program, suite)
+                # Fewer than two different values could come from any slip at all.
+                if len({brief(symptom) for symptom in symptoms if symptom}) >= 2:
+                    found.append((name, mistake, encode(symptoms)))
+    entries: dict[str, dict[str, Any]] = {}
+    for name, mistake, symptoms in found:
+        rivals = [*seen, *(each for _, other, each in found if other.name != mistake.name)]
+        if not any(SAME_NUMBERS(symptoms, rival) for rival in rivals):
+            id, title = f"{name}: {mistake.name}", f"{mistake.title or mistake.name}, as in {name}"
+            new = {"id": id, "title": title, "hint": mistake.hint, "made_in": name, "symptoms": []}
+            entries.setdefault(id, new)["symptoms"].append(symptoms)
+    return list(entries.values())
+
+
+def _wrong_values(program: Program, suite: Suite) -> list[Any]:
+    """Return a program's symptoms, or none at all if one of them is not a plain wrong value."""
+    answer, symptoms = program.load(), []
+    for case in suite.cases:
+        symptoms.append(case.symptom(run_here(answer, [case], suite.seconds)[0]))
+        if symptoms[-1] and symptoms[-1][0] != "value":
+            return []
+    return symptoms
 
 
 def _symptoms(suite: Suite, code: StudentCode) -> list[Any]:

@@ -36,7 +36,9 @@ class ExerciseResult:
 
     def summary(self) -> dict[str, Any]:
         fields = ("name", "status", "points", "max_points", "carried_forward", "needs_person")
-        return {name: getattr(self, name) for name in fields} | {"hint": self.feedback.hint}
+        told = self.feedback
+        clues = {"hint": told.hint, "line": told.line_text, "clue": " ".join(told.clues) or None}
+        return {name: getattr(self, name) for name in fields} | clues
 
 
 @dataclass

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from treeschool.checking.engine import examine
+from treeschool.checking.engine import examine, with_clues
 from treeschool.checking.findings import Finding
 from treeschool.checking.saved_answers import SavedAnswers
 from treeschool.checking.suite import Suite
@@ -42,7 +42,7 @@ class Judge:
             self._require_this_lab(document, code)
         except Unreadable as error:
             return Result("unreadable", self.lab.total_points, notes=[str(error)])
-        findings = self.findings(code, self.lab.exercises, files)
+        findings = self.findings(code, self.lab.exercises, files, clues=True)
         exercises = [self.result(code, finding) for finding in findings]
         notes = [*code.notes, *self._notes(code, findings)]
         result = Result("graded", self.lab.total_points, exercises, notes)
@@ -52,11 +52,17 @@ class Judge:
         return result
 
     def findings(
-        self, code: StudentCode, names: Iterable[str], files: Mapping[str, bytes] = {}
+        self,
+        code: StudentCode,
+        names: Iterable[str],
+        files: Mapping[str, bytes] = {},
+        *,
+        clues: bool = False,
     ) -> list[Finding]:
         with Runner(self._sandbox, files, self._time_factor) as runner:
-            findings = examine(self.lab, SavedAnswers(code, runner), names)
-        return [findings[name] for name in names]
+            answers = SavedAnswers(code, runner)
+            found = examine(self.lab, answers, names)
+            return [with_clues(self.lab, answers, found[n]) if clues else found[n] for n in names]
 
     def result(self, code: StudentCode, finding: Finding) -> ExerciseResult:
         """Turn a finding into points, words for the student, and details for the instructor."""

@@ -10,12 +10,11 @@ from typing import Any
 
 from treeschool.checking.compare import Equal
 from treeschool.checking.complaint import Complaint, complaint_id
+from treeschool.checking.values import FORM_ERRORS
 from treeschool.runners.outcome import Outcome
 
 DIFFERS = Complaint("differs", "The result is not the expected one.")
 MALFORMED = Complaint("malformed", "The result does not have the form that the exercise asks for.")
-# What comparing, or a rule, may raise on a value of the wrong form.
-_FORM_ERRORS = (TypeError, ValueError, LookupError, AttributeError, ArithmeticError, RecursionError)
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,7 @@ class Case:
             if self.rule is None:
                 return DIFFERS
             return self.rule(outcome.value, *self.args, **self.kwargs, **self.withheld)
-        except _FORM_ERRORS:
+        except FORM_ERRORS:
             return MALFORMED
 
     def symptom(self, outcome: Outcome) -> list[Any] | None:

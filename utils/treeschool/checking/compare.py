@@ -63,7 +63,7 @@ class Equal:
 
     def _records(self, got: Any, expected: Any) -> bool:
         if isinstance(expected, Node):
-            got, expected = _by_category(got), _by_category(expected)
+            got, expected = with_sorted_branches(got), with_sorted_branches(expected)
         return all(
             self(getattr(got, item.name), getattr(expected, item.name))
             for item in fields(expected)
@@ -76,7 +76,7 @@ def _sortable(items: list[Any]) -> bool:
     return kinds <= {int, float, bool} or kinds == {str}
 
 
-def _by_category(node: Node) -> Node:
+def with_sorted_branches(node: Node) -> Node:
     """Copy a node with its branches sorted, since their order means nothing."""
     categories, children = node.categories, node.children
     if not (isinstance(categories, list) and isinstance(children, list)):

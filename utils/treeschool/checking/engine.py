@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from typing import Protocol
 
-from treeschool.checking.findings import Finding, Run
+from treeschool.checking.findings import Finding, Lead, Run, Search
 from treeschool.checking.lab import Lab
 from treeschool.checking.suite import TOO_SLOW, Suite
 from treeschool.runners.program import Program
@@ -23,6 +24,9 @@ class Answers(Protocol):
 
     def variables(self, exercise: str) -> Collection[str]:
         """Return the global variables that the answer and its own helpers read."""
+
+    def lead(self, search: Search, program: Program | None) -> Lead:
+        """Search for the faulty line, in the function that `program` made if there is one."""
 
 
 def examine(lab: Lab, answers: Answers, exercises: Iterable[str]) -> dict[str, Finding]:
@@ -64,6 +68,35 @@ def examine(lab: Lab, answers: Answers, exercises: Iterable[str]) -> dict[str, F
     return findings
 
 
+def with_clues(lab: Lab, answers: Answers, finding: Finding) -> Finding:
+    """Add clues to a failure that no known mistake explains. Only public cases are used."""
+    name, suite = finding.exercise, lab.suite(finding.exercise)
+    index = finding.failed_case
+    if index is None or suite.cases[index].hidden or finding.state == "held_up" or finding.mistake:
+        return finding
+    if undefined := re.match(r"name '(\w+)' is not defined", finding.outcomes[index].detail):
+        if not finding.used_stand_ins and undefined[1] not in finding.lesson_variables:
+            finding = replace(finding, undefined=(undefined[1], lab.line_that_binds(undefined[1])))
+    if finding.needs_person or (finding.undefined and finding.undefined[1]):
+        return finding
+    # An earlier exercise's mistake can be here only if the answer does that work itself.
+    called = answers.calls(name)
+    inherited = [id for id, m in suite.mistakes.items() if m.made_in and m.made_in not in called]
+    if mistake := suite.diagnose(finding.outcomes, inherited):
+        finding = replace(finding, mistake=mistake)
+    public = replace(suite, cases=[case for case in suite.cases if not case.hidden])
+    pairs = list(enumerate(zip(public.cases, finding.outcomes, strict=False)))
+    failing = [n for n, (case, outcome) in pairs if case.complaint(outcome)]
+    hanging = [n for n, (_, outcome) in pairs if outcome.kind in ("timeout", "stopped")]
+    others = frozenset({*lab.supplied, *lab.exercises} - {name})
+    lead = answers.lead(Search(public, failing, hanging, others), finding.program)
+    # Where one edit mends everything, there is no second slip.
+    near = lead.mistake or (None if lead.evidence == "edit" else suite.near_miss(finding.outcomes))
+    if near and not finding.mistake:
+        finding = replace(finding, mistake=near, has_other_slip=True)
+    return replace(finding, lead=lead)
+
+
 def _best_try(
     lab: Lab, answers: Answers, suite: Suite, stand_ins: tuple[Program, ...] = ()
 ) -> Finding:
@@ -73,7 +106,7 @@ def _best_try(
         if (finding := judge(suite, run)).passed:
             return finding
         if not run.is_provisional:
-            tries.append(replace(finding, setback=run.setback))
+            tries.append(replace(finding, setback=run.setback, program=run.program))
     # Among equals the first replay is shown, since that is what the student saw.
     best = max(tries[1:] + tries[:1], key=_merit)
     best.setback = next((each.setback for each in tries if each.setback), None)
@@ -100,7 +133,9 @@ def judge(suite: Suite, run: Run) -> Finding:
     finding.share = suite.share(finding.checks)
     if finding.failed_case is None:
         return finding
-    is_stub = all(each.kind == "stub" and each.cause == suite.name for each in outcomes)
+    is_stub = all(
+        (each.kind, each.cause, each.detail) == ("stub", suite.name, "") for each in outcomes
+    )
     if is_stub or (run.is_blank and finding.share == 0):
         return Finding(suite.name, "not_attempted", outcomes)
     if not suite.cases[finding.failed_case].hidden:

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from treeschool.checking.suite import Suite
 from treeschool.runners.outcome import Outcome
-from treeschool.runners.program import Step
+from treeschool.runners.program import Program, Step
 
 State = Literal["passed", "wrong", "crashed", "not_attempted", "held_up"]
 
@@ -24,6 +25,37 @@ class Setback:
     needs_person: bool
 
 
+@dataclass(frozen=True)
+class Search:
+    """What to search for a bug with: the public cases, and those that fail or never end.
+
+    `others` are the names of given code and of the other exercises, which are never edited.
+    """
+
+    suite: Suite
+    failing: Sequence[int]
+    hanging: Sequence[int]
+    others: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Lead:
+    """What a search for the bug showed. `text` is the student's line, at `line` of `cell`.
+
+    evidence         `edit`: a small edit there passes every public case. `crash`: an error leaves
+                     the student's code there. `coverage`: only the failing cases run it
+    unused_argument  a parameter whose value changes no result
+    mistake          the id of a known mistake that is left after the edit
+    """
+
+    text: str | None = None
+    cell: int | None = None
+    line: int | None = None
+    evidence: Literal["edit", "crash", "coverage"] | None = None
+    unused_argument: str | None = None
+    mistake: str | None = None
+
+
 @dataclass
 class Run:
     """One try of an answer, with an outcome for each case of its suite.
@@ -37,6 +69,7 @@ class Run:
     setback: Setback | None = None
     is_provisional: bool = False
     is_blank: bool = False
+    program: Program | None = None
 
 
 @dataclass
@@ -50,6 +83,9 @@ class Finding:
     lesson_variables  those that the answer reads, where it should use its arguments
     held_up_by        earlier exercises that it calls, and that fail
     used_stand_ins    it was judged with the model answers in their place
+    program           the statements that made the function which was judged, if it was saved
+    has_other_slip    `mistake` is there, but does not explain everything
+    undefined         a name that was not defined, and the lab's line that defines it, if one does
     """
 
     exercise: str
@@ -63,6 +99,10 @@ class Finding:
     held_up_by: Sequence[str] = ()
     used_stand_ins: bool = False
     setback: Setback | None = None
+    program: Program | None = None
+    lead: Lead = Lead()
+    has_other_slip: bool = False
+    undefined: tuple[str, str | None] | None = None
 
     @property
     def passed(self) -> bool:

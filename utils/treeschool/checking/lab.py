@@ -82,15 +82,21 @@ class Lab:
         return dict(supplied)
 
     @cached_property
-    def makers(self) -> dict[str, Statement]:
+    def _makers(self) -> dict[str, Statement]:
         """Each name that the lesson binds, with the first statement that binds it."""
         own = [each for each, cell in reversed(self._statements) if HIDDEN not in cell]
         return {name: statement for statement in own for name in statement.binds}
 
+    def line_that_binds(self, name: str) -> str | None:
+        """Return the first line of the lab's statement that defines a name, if there is one."""
+        if name in self.exercises:
+            return f"def {name}(...)"
+        return self._makers[name].text.partition("\n")[0] if name in self._makers else None
+
     @cached_property
     def variables(self) -> frozenset[str]:
         """The names of the lesson's data, such as `X_train`."""
-        return frozenset(self.makers.keys() - self.supplied.keys())
+        return frozenset(self._makers.keys() - self.supplied.keys())
 
 
 @cache

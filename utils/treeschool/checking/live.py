@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-import dis
 import linecache
 import sys
-from collections.abc import Callable, Collection, Iterable, Iterator
-from types import CodeType
+import time
+from collections.abc import Callable, Iterator
+from copy import deepcopy
 from typing import Any, NoReturn
 
-from treeschool.checking.engine import examine
-from treeschool.checking.findings import Finding, Run
+from treeschool.checking.engine import examine, with_clues
+from treeschool.checking.findings import Finding, Lead, Run, Search
 from treeschool.checking.lab import Lab, lab_of
 from treeschool.checking.suite import Suite
+from treeschool.clues.functions import globals_read
+from treeschool.feedback.calls import arguments_by_name
 from treeschool.feedback.prints import limit_prints
 from treeschool.feedback.rendering import headline, show
 from treeschool.feedback.wording import describe
@@ -26,7 +28,7 @@ class CheckFailed(AssertionError):
 
 def check(function: Callable[..., Any]) -> None:
     """Try an exercise's function on its public cases, and say what is wrong, if anything."""
-    lab, finding, cause = _examine(function, sys._getframe(1).f_globals)
+    lab, finding, cause = _examine(function, sys._getframe(1).f_globals, clues=True)
     feedback = describe(finding, lab.suite(finding.exercise))
     show([feedback])
     if finding.state == "held_up":
@@ -49,6 +51,14 @@ def needs(*functions: Callable[..., Any]) -> None:
         limit_prints(frame.f_globals, lab.exercises)
 
 
+def case_argument(exercise: str, number: int, name: str) -> Any:
+    """Return an argument of a public case. A failed check names one that is too long to show."""
+    if (lab := lab_of(exercise)) is None:
+        raise LookupError(f"No exercise is named {exercise!r}.")
+    suite = lab.suite(exercise)
+    return deepcopy(arguments_by_name(suite, suite.cases[number])[name])
+
+
 def stop(message: str, cause: Finding | None = None) -> NoReturn:
     """Raise an error, which is all that nbgrader's Validate notices, but show no traceback."""
     is_unwritten = cause is not None and cause.state == "not_attempted"
@@ -69,17 +79,25 @@ class KernelAnswers:
     def runs(self, suite: Suite, stand_ins: object) -> Iterator[Run]:
         yield Run(run_here(self._functions[suite.name], suite.cases, suite.seconds))
 
+    def lead(self, search: Search, program: object) -> Lead:
+        from treeschool.clues.search import search_for
+
+        name = search.suite.name
+        # The student is waiting, so it is the wall clock that counts.
+        is_its_own = self._notebook.get(name) is self._functions[name]
+        return search_for(search, self._notebook, time.monotonic) if is_its_own else Lead()
+
     def calls(self, exercise: str) -> set[str]:
-        names = _globals_read([self._functions[exercise]], self._notebook)
+        names = globals_read([self._functions[exercise]], self._notebook)
         return {name for name in names if callable(self._notebook.get(name))}
 
     def variables(self, exercise: str) -> set[str]:
-        names = _globals_read([self._functions[exercise]], self._notebook, self._lab.exercises)
+        names = globals_read([self._functions[exercise]], self._notebook, self._lab.exercises)
         return {name for name in names if not callable(self._notebook.get(name))}
 
 
 def _examine(
-    function: Callable[..., Any], notebook: dict[str, Any]
+    function: Callable[..., Any], notebook: dict[str, Any], *, clues: bool = False
 ) -> tuple[Lab, Finding, Finding]:
     """Return the function's lab, its finding, and the finding of the exercise to mend first."""
     if not callable(function):
@@ -88,8 +106,10 @@ def _examine(
     names += [name for name, value in notebook.items() if value is function]
     for name in names:
         if lab := lab_of(name):
-            findings = examine(lab, KernelAnswers(lab, notebook, {name: function}), [name])
-            return lab, findings[name], findings[[*findings[name].held_up_by, name][0]]
+            answers = KernelAnswers(lab, notebook, {name: function})
+            findings = examine(lab, answers, [name])
+            finding = with_clues(lab, answers, findings[name]) if clues else findings[name]
+            return lab, finding, findings[[*findings[name].held_up_by, name][0]]
     raise LookupError(f"No exercise is named {names[0]!r}. Keep the name that the lab gave it.")
 
 
@@ -97,30 +117,8 @@ def _require_variables(lab: Lab, cell: str, notebook: dict[str, Any]) -> None:
     """Stop a cell that reads a lesson's variable which an earlier cell has not made yet."""
     statements, _ = split(cell)
     reads = {name for statement in statements for name in statement.reads}
-    reads |= _globals_read(map(notebook.get, reads), notebook, lab.exercises)
+    reads |= globals_read(map(notebook.get, reads), notebook, lab.exercises)
     missing = reads.difference(notebook, *(statement.binds for statement in statements))
-    for name in sorted(missing & lab.makers.keys()):
-        line = lab.makers[name].text.partition("\n")[0]
-        stop(f"This cell needs {name}. First run the cell above that has the line: {line}")
-
-
-def _globals_read(
-    functions: Iterable[Any], notebook: dict[str, Any], stop_at: Collection[str] = ()
-) -> set[str]:
-    """Return the notebook's names that the functions read, and those that its functions read."""
-    names: set[str] = set()
-    waiting: list[Any] = list(filter(callable, functions))
-    for function in waiting:
-        function = getattr(function, "__wrapped__", function)
-        if getattr(function, "__globals__", None) is notebook:
-            new = set(_loads(function.__code__)) - names
-            names |= new
-            waiting += filter(callable, map(notebook.get, new.difference(stop_at)))
-    return names
-
-
-def _loads(code: CodeType) -> Iterator[str]:
-    yield from (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _loads(constant)
+    for name in sorted(missing):
+        if line := lab.line_that_binds(name):
+            stop(f"This cell needs {name}. First run the cell above that has the line: {line}")

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
-from treeschool.checking.engine import examine
+from treeschool.checking.engine import examine, with_clues
 from treeschool.checking.findings import Finding
 from treeschool.checking.lab import Lab, public_lab
 from treeschool.checking.live import stop
@@ -72,9 +72,11 @@ def _findings(code: StudentCode, files: Mapping[str, bytes]) -> list[Finding]:
 
     launcher = Launcher(code.lab.memory_mb, course_libraries=True)
     with Runner(launcher, files) as runner:
-        findings = examine(code.lab, SavedAnswers(code, runner), code.lab.exercises)
+        answers = SavedAnswers(code, runner)
+        found = examine(code.lab, answers, code.lab.exercises)
+        findings = [with_clues(code.lab, answers, found[name]) for name in code.lab.exercises]
     launcher.close()
-    return [findings[name] for name in code.lab.exercises]
+    return findings
 
 
 def _reminders(lab: Lab, document: Document) -> list[str]:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from treeschool.checking.findings import Run, Setback
+from treeschool.checking.findings import Lead, Run, Search, Setback
 from treeschool.checking.suite import Suite
+from treeschool.checking.values import clipped
 from treeschool.notebook.code import StudentCode
 from treeschool.notebook.replay import Replay, could_differ, quick_try
 from treeschool.runners.outcome import Outcome
@@ -29,6 +30,27 @@ class SavedAnswers:
         names, entries = self._code.own_definitions(exercise)
         functions = [each.statement for each in entries if each.statement.kind != "assign"]
         return names.difference(*(statement.binds for statement in functions))
+
+    def lead(self, search: Search, program: Program | None) -> Lead:
+        """Ask the student's process, and believe only what can be checked from here."""
+        match program and self._runner.search(program, search):
+            case [
+                str(text),
+                int(cell),
+                int(line),
+                "edit" | "crash" | "coverage" as evidence,
+                *rest,
+            ]:
+                own = [e.statement.text for e in self._code.entries if e.cell == cell]
+                is_own = any(text == each.strip() for part in own for each in part.split("\n"))
+                lead = Lead(clipped(text, 200), cell, line, evidence) if is_own else Lead()
+            case [None, None, None, None, *rest]:
+                lead = Lead()
+            case _:
+                return Lead()
+        unused = next((name for name in search.suite.parameters if name in rest[:1]), None)
+        mistake = next((id for id in search.suite.own_mistakes if id in rest[1:]), None)
+        return replace(lead, unused_argument=unused, mistake=mistake)
 
     def runs(self, suite: Suite, stand_ins: tuple[Program, ...]) -> Iterator[Run]:
         """Yield the quick try, and then the replays, if they could give another result."""

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from treeschool.checking.cases import Case
 from treeschool.checking.compare import Equal
-from treeschool.checking.values import decode
+from treeschool.checking.values import brief, decode
 from treeschool.runners.outcome import Outcome, named
 
 GENERAL_WEIGHT, EDGE_WEIGHT = 3, 1
@@ -24,11 +24,15 @@ class NamedCheck:
 
 @dataclass(frozen=True)
 class KnownMistake:
-    """`symptoms` has a list for each way to write it: how that fails each public case, or None."""
+    """`symptoms` has a list for each way to write it: how that fails each public case, or None.
+
+    With `made_in`, it is that earlier exercise's mistake, as it shows in this one.
+    """
 
     title: str
     hint: str
     symptoms: Sequence[Any] = ()
+    made_in: str | None = None
 
 
 @dataclass(frozen=True)
@@ -59,33 +63,60 @@ class Suite:
     def general(self) -> set[str]:
         return {id for id, check in self.checks.items() if not check.edge}
 
+    @property
+    def own_mistakes(self) -> list[str]:
+        return [id for id, mistake in self.mistakes.items() if mistake.made_in is None]
+
     def share(self, verdicts: Mapping[str, bool]) -> float:
         """Return the part of the points that is earned. Corner cases alone earn nothing."""
         weights = {id: EDGE_WEIGHT if self.checks[id].edge else GENERAL_WEIGHT for id in verdicts}
         earned = sum(weight for id, weight in weights.items() if verdicts[id])
         return earned / sum(weights.values()) if any(map(verdicts.get, self.general)) else 0.0
 
-    def diagnose(self, outcomes: Sequence[Outcome]) -> str | None:
+    def diagnose(self, outcomes: Sequence[Outcome], ids: Iterable[str] | None = None) -> str | None:
         """Return the id of the known mistake behind the outcomes of the public cases, if any.
 
-        Several mistakes at once are recognised when together they explain every failure.
+        Several mistakes at once are recognised when together they explain every failure. Unless
+        `ids` names others, only the exercise's own mistakes are tried.
         """
-        public = [pair for pair in zip(self.cases, outcomes, strict=True) if not pair[0].hidden]
-        seen = [case.symptom(outcome) for case, outcome in public]
-        wrong = {index for index, symptom in enumerate(seen) if symptom is not None}
+        wrong, matches = self._matches(outcomes, ids)
         if TOO_SLOW in self.mistakes and {outcomes[index].kind for index in wrong} == {"timeout"}:
             return TOO_SLOW
-        shown = []
-        for id, mistake in self.mistakes.items():
-            for symptoms in mistake.symptoms:
-                where = {index for index, symptom in enumerate(symptoms) if symptom}
-                if where <= wrong and all(self._alike(seen[i], symptoms[i], i) for i in where):
-                    shown.append((id, where))
+        shown = [(id, where) for id, where, alike in matches if where == alike]
         if not wrong or wrong != set().union(*(where for _, where in shown)):
             return None
         return max(shown, key=lambda pair: (min(wrong) in pair[1], len(pair[1])))[0]
 
-    def _alike(self, seen: Any, known: Any, index: int) -> bool:
+    def near_miss(self, outcomes: Sequence[Outcome]) -> str | None:
+        """Return a known mistake whose values show on most of its cases, beside another slip."""
+        found = []
+        for id, where, alike in self._matches(outcomes, None)[1]:
+            values = {brief(outcomes[i].value) for i in alike if self.cases[i].rule is None}
+            # Many slips give 0, None or the same error, so one such value proves nothing.
+            if len(values - {"None"}) >= 2 and 2 * len(alike) > len(where):
+                found.append((len(alike), id))
+        return max(found, key=lambda pair: pair[0])[1] if found else None
+
+    def _matches(
+        self, outcomes: Sequence[Outcome], ids: Iterable[str] | None
+    ) -> tuple[set[int], list[tuple[str, set[int], set[int]]]]:
+        """Return the public cases that fail, and each mistake that fails no others.
+
+        With a mistake come the cases that it fails, and those of them that fail in its very way.
+        """
+        public = [pair for pair in zip(self.cases, outcomes, strict=True) if not pair[0].hidden]
+        seen = [case.symptom(outcome) for case, outcome in public]
+        wrong = {index for index, symptom in enumerate(seen) if symptom is not None}
+        matches = []
+        for id in self.own_mistakes if ids is None else ids:
+            for symptoms in self.mistakes[id].symptoms:
+                if (where := {index for index, symptom in enumerate(symptoms) if symptom}) <= wrong:
+                    alike = {i for i in where if self.alike(seen[i], symptoms[i], i)}
+                    matches.append((id, where, alike))
+        return wrong, matches
+
+    def alike(self, seen: Any, known: Any, index: int) -> bool:
+        """Return whether two symptoms on one case are the same."""
         try:
             return self.cases[index].equal(seen, known)
         except (ArithmeticError, RecursionError):

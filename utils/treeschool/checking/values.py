@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import numbers
 from collections import deque
-from collections.abc import Mapping, MappingView
+from collections.abc import Iterable, Mapping, MappingView
 from dataclasses import dataclass, fields
 from decimal import Decimal
 from functools import partial
@@ -16,6 +16,8 @@ import numpy as np
 from treeschool.tree import Ensemble, Node
 
 MAX_DEPTH = 200
+# What code that reads a result may raise, if the result has the wrong form.
+FORM_ERRORS = (TypeError, ValueError, LookupError, AttributeError, ArithmeticError, RecursionError)
 _RECORDS: dict[str, Any] = {"Node": Node, "Ensemble": Ensemble}
 _SCALARS = frozenset({type(None), bool, int, float, str})
 
@@ -102,9 +104,12 @@ def brief(value: Any, digits: int = 4, room: int = 600) -> str:
     """Format `value` for a reader, in about `room` characters at most."""
     try:
         text = _show(value, digits, room)
-    except (TypeError, ValueError, AttributeError, LookupError, ArithmeticError, RecursionError):
+    except FORM_ERRORS:
         text = f"<a malformed {type(value).__name__}>"
-    return clipped(text, 3 * room if isinstance(value, Node | Ensemble) else room)
+    if "\n" in text and len(text) > (room := 3 * room) and "\n" in text[:room]:
+        # Trees and tables are cut between lines.
+        return clipped(text[:room].rpartition("\n")[0], room) + "\n…"
+    return clipped(text, room)
 
 
 def clipped(text: str, room: int) -> str:
@@ -130,8 +135,15 @@ def _show(value: Any, digits: int, room: int) -> str:
         return f"{head}, trees:\n{_show(value.trees, digits, room)}"
     if isinstance(value, dict):
         pairs = [f"{key!r}: {_show(item, digits, room)}" for key, item in value.items()]
-        return "{" + ", ".join(pairs) + "}"
+        return "{" + _joined(pairs, value.values()) + "}"
     if isinstance(value, list | tuple):
         parts = [_show(item, digits, room) for item in value[:room]]
-        return "[" + (",\n" if any("\n" in part for part in parts) else ", ").join(parts) + "]"
+        return "[" + _joined(parts, value) + "]"
     return repr(value)
+
+
+def _joined(parts: list[str], items: Iterable[Any]) -> str:
+    """Join a container's parts. Each tree is indented, and has an empty line after it."""
+    if any(isinstance(item, Node) for item in items) or any("\n" in part for part in parts):
+        return ",\n\n ".join(part.replace("\n", "\n    ") for part in parts)
+    return ", ".join(parts)

@@ -6,8 +6,10 @@ import re
 import sys
 from collections.abc import Sequence
 from html import escape
+from typing import Any
 
-from treeschool.feedback.wording import Feedback
+from treeschool.feedback.drawing import picture_as_html, picture_as_text
+from treeschool.feedback.wording import TO_PASTE, Feedback
 
 _LOOKS = {
     "passed": ("✓", "0, 158, 115"),
@@ -48,10 +50,14 @@ def as_text(feedback: Feedback) -> str:
     lines = [f"{_LOOKS[feedback.state][0]} {headline(feedback)}"]
     for label, example in _listed_checks(feedback):
         lines += [f"  {label}", *(f"      {line}".rstrip() for line in example)]
+        if example and feedback.picture:
+            drawing = [*picture_as_text(feedback.picture), feedback.picture["caption"]]
+            lines += ["", *(f"      {line}" for line in drawing)]
     if feedback.remark:
         lines.append(f"  {feedback.remark}")
     if feedback.hint:
         lines.append(f"  Hint: {feedback.hint}")
+    lines += [f"  Clue {number}: {clue}" for number, clue in enumerate(feedback.clues, start=1)]
     return "\n".join(lines)
 
 
@@ -61,22 +67,40 @@ def as_html(feedback: Feedback) -> str:
     for label, example in _listed_checks(feedback):
         parts.append(f'<div style="margin: 2px 0 0 1em">{escape(label)}</div>')
         if example:
-            code = escape("\n".join(example))
-            parts.append(
-                '<pre style="margin: 4px 0 6px 2.2em; padding: 6px 10px; line-height: 1.35; '
-                f'background: rgba(128, 128, 128, 0.13); white-space: pre-wrap">{code}</pre>'
-            )
+            parts.append(_example_as_html(example, feedback.picture))
     if feedback.remark:
         parts.append(f'<div style="margin-top: 6px">{with_code(feedback.remark)}</div>')
     if feedback.hint:
         hint = f"<strong>Hint:</strong> {with_code(feedback.hint)}"
         parts.append(f'<div style="margin-top: 6px">{hint}</div>')
+    # Each clue is folded inside the one before, so that a student can try first.
+    for number, clue in enumerate(feedback.clues, start=1):
+        parts.append(
+            f'<details style="margin-top: 6px"><summary>Clue {number} of {len(feedback.clues)}'
+            f'</summary><div style="margin-left: 1em">{with_code(clue)}</div>'
+        )
+    parts.append("</details>" * len(feedback.clues))
     # Translucent colours and the page's own text colour suit either theme.
     style = (
         f"border-left: 4px solid rgb({colour}); background: rgba({colour}, 0.1); "
         "padding: 8px 12px; margin: 4px 0; line-height: 1.45"
     )
     return f'<div class="tex2jax_ignore" style="{style}">{"".join(parts)}</div>'
+
+
+def _example_as_html(example: list[str], picture: dict[str, Any] | None) -> str:
+    """The code to paste gets a block of its own, so that it is easy to select."""
+    block = (
+        '<pre style="margin: 4px 0 6px 2.2em; padding: 6px 10px; line-height: 1.35; '
+        "overflow: auto; max-height: 24em; background: rgba(128, 128, 128, 0.13); "
+        'white-space: pre">{}</pre>'
+    )
+    result, _, code = escape("\n".join(example)).partition(f"\n\n{TO_PASTE}")
+    parts = [block.format(result)]
+    if picture:
+        caption = f'<div style="margin-left: 2.2em">{with_code(picture["caption"])}</div>'
+        parts += [picture_as_html(picture), caption]
+    return "".join([*parts, block.format(TO_PASTE + code) if code else ""])
 
 
 def with_code(text: str) -> str:

@@ -3,15 +3,29 @@
 from __future__ import annotations
 
 import builtins
+import textwrap
+from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 
 from treeschool.checking.cases import DIFFERS, Case
-from treeschool.checking.findings import Finding, Setback, State
+from treeschool.checking.findings import Finding, Lead, Setback, State
 from treeschool.checking.suite import Suite
-from treeschool.checking.values import brief, clipped
-from treeschool.runners.outcome import Outcome, named
+from treeschool.checking.values import FORM_ERRORS, brief, clipped
+from treeschool.clues.relations import relation
+from treeschool.clues.trees import picture
+from treeschool.feedback.calls import arguments_by_name, call_and_code
+from treeschool.runners.outcome import LEFTOVER, Outcome
+from treeschool.tree import Node
 
 _UNWRITTEN = "Write your answer between the markers, in place of `raise NotImplementedError`."
+TO_PASTE = "# To make this call yourself, paste these lines into a cell:"
+_SHOWN = {
+    "edit": "A small change there, or to its indent or place, makes every public case pass.",
+    "second": "After a small change there, only the mistake in the hint is left.",
+    "crash": "The error arises in that line, though its cause may lie above it.",
+    "coverage": "Every failing case runs that line, and no passing case does.",
+}
 _FOR_A_PERSON = (
     "The grader has only the course's libraries and the files that are handed in, and no keyboard, "
     "network or new process. So it cannot run this answer as it stands, and asks a person to look."
@@ -25,7 +39,10 @@ class Feedback:
     checks        by title, whether each check passes
     example       the lines that show how the check `example_of` fails
     check_id, mistake_id  the ids of the first check that fails, and of the known `mistake`
-    cell, line    where the student's code raised an error, counting from 1
+    cell, line    where a clue points, or else where an error was raised, counting from 1
+    line_text     the text of the line that a clue points at
+    clues         to be shown one at a time, the most revealing last
+    picture       two trees that differ, as `clues.trees.picture` describes them
     """
 
     name: str
@@ -40,6 +57,9 @@ class Feedback:
     mistake_id: str | None = None
     cell: int | None = None
     line: int | None = None
+    line_text: str | None = None
+    clues: list[str] = field(default_factory=list)
+    picture: dict[str, Any] | None = None
 
 
 def describe(finding: Finding, suite: Suite) -> Feedback:
@@ -66,33 +86,114 @@ def describe(finding: Finding, suite: Suite) -> Feedback:
     if finding.used_stand_ins and finding.checks:
         ours = " and ".join(f"`{other}`" for other in finding.held_up_by)
         remarks.append(f"Judged with our {ours} in place of yours, so that a mistake counts once.")
+        if not finding.passed:
+            remarks.append("What your code returned is not shown, since it could hold our answer.")
+    if finding.passed and any(outcome.printed.strip() for outcome in finding.outcomes):
+        remarks.append("It prints as it runs. Remove any `print` that you no longer need.")
     feedback.remark = " ".join(filter(None, remarks)) or None
     return feedback
 
 
 def _describe_failure(feedback: Feedback, finding: Finding, suite: Suite, index: int) -> str | None:
-    """Fill in the example and the hint, and return the remark."""
+    """Fill in the example, the hint and the clues, and return the remark."""
     case, outcome = suite.cases[index], finding.outcomes[index]
     check, feedback.check_id = suite.checks[case.check], case.check
+    _add_hint(feedback, finding, suite)
+    if case.hidden:
+        how = "is wrong" if outcome.kind == "value" else _trouble(outcome, quote=False)
+        advice = check.advice if outcome.kind == "value" else None
+        advice = advice or "Read the exercise's rules again."
+        return f"The public cases pass, but on another input your answer {how}. {advice}"
+    # Beside a model answer, anything that the student's code made could be a copy of it.
+    quote = not finding.used_stand_ins
+    public = [
+        pair for pair in zip(suite.cases, finding.outcomes, strict=True) if not pair[0].hidden
+    ]
+    if quote:
+        feedback.cell, feedback.line = outcome.cell or None, outcome.line
+        if case.complaint(outcome) is DIFFERS and case.accepted and outcome.kind == "value":
+            arguments = arguments_by_name(suite, case)
+            feedback.picture = picture(outcome.value, case.accepted[0], case.equal, arguments)
+    feedback.example = explain(suite, case, outcome, quote=quote, drawn=bool(feedback.picture))
+    feedback.example_of = check.title
+    if quote and not outcome.printed.strip():
+        if printed := next(filter(None, (each.printed.strip() for _, each in public)), None):
+            place = (
+                feedback.example.index(TO_PASTE) - 1
+                if TO_PASTE in feedback.example
+                else len(feedback.example)
+            )
+            feedback.example[place:place] = ["", *_labelled("on another case it printed:", printed)]
+    if not finding.mistake and quote:
+        feedback.clues += filter(None, [_relation(public)])
+    _add_lead(feedback, finding.lead, finding.has_other_slip)
+    if finding.undefined:
+        return _describe_undefined(*finding.undefined)
+    if outcome.detail == LEFTOVER and outcome.kind == "stub":
+        return "Delete that line, since it stops the code that you wrote."
+    # The advice is about this check's rule, and misleads where something else is wrong.
+    only_a_corner = check.edge and all(
+        map(finding.checks.get, suite.general & finding.checks.keys())
+    )
+    is_apt = outcome.kind == "value" or (only_a_corner and outcome.kind == "error")
+    is_explained = feedback.hint or finding.setback or feedback.clues
+    return (
+        check.advice
+        if is_apt and (not is_explained or only_a_corner and not feedback.hint)
+        else None
+    )
+
+
+def _add_hint(feedback: Feedback, finding: Finding, suite: Suite) -> None:
     if finding.mistake:
         known, feedback.mistake_id = suite.mistakes[finding.mistake], finding.mistake
         feedback.mistake, feedback.hint = known.title, known.hint
+        if known.made_in:
+            feedback.hint = (
+                f"Your answer does the work of `{known.made_in}` itself, and its results are those "
+                f"of a mistake that is often made there. {known.hint}"
+            )
+        elif finding.has_other_slip:
+            feedback.hint += " Something else is wrong too."
     elif finding.lesson_variables and not finding.needs_person:
         feedback.mistake = feedback.mistake_id = "reads the lesson's variables"
         feedback.hint = (
             f"Your answer reads {' and '.join(finding.lesson_variables)} from the lesson. Use the "
             "function's own arguments instead: it has to work on other data too."
         )
-    if case.hidden:
-        how = "is wrong" if outcome.kind == "value" else _trouble(outcome, quote=False)
-        advice = check.advice or "Read the exercise's rules again."
-        return f"The public cases pass, but on another input your answer {how}. {advice}"
-    # Beside a model answer, anything that the student's code made could be a copy of it.
-    quote = not finding.used_stand_ins
-    feedback.example, feedback.example_of = explain(suite, case, outcome, quote=quote), check.title
-    if quote:
-        feedback.cell, feedback.line = outcome.cell or None, outcome.line
-    return None if finding.mistake or finding.setback else check.advice
+
+
+def _relation(public: list[tuple[Case, Outcome]]) -> str | None:
+    failing = [(case, outcome) for case, outcome in public if case.complaint(outcome)]
+    if any(o.kind != "value" or c.probe or len(c.accepted) != 1 for c, o in failing):
+        return None
+    with suppress(*FORM_ERRORS):
+        return relation([(outcome.value, case.accepted[0]) for case, outcome in failing])
+    return None
+
+
+def _add_lead(feedback: Feedback, lead: Lead, has_other_slip: bool) -> None:
+    if lead.unused_argument:
+        feedback.clues.append(
+            f"The argument `{lead.unused_argument}` has no effect on your result."
+        )
+    if lead.evidence and lead.text:
+        shown = _SHOWN["second" if has_other_slip and lead.evidence == "edit" else lead.evidence]
+        place = f"line {lead.line} of " + (f"cell {lead.cell}" if lead.cell else "its cell")
+        feedback.clues.append(f"Look at {place}: `{lead.text}`. {shown}")
+        feedback.line_text, feedback.cell, feedback.line = lead.text, lead.cell, lead.line
+
+
+def _describe_undefined(name: str, line: str | None) -> str:
+    if line:
+        return (
+            f"`{name}` comes from the cell with the line `{line}`. Run that cell, then this check. "
+            "After a restart, the cells above have to be run again."
+        )
+    return (
+        f"No cell that has run defines `{name}`. Check its spelling. If it is a helper of yours, "
+        "its cell was deleted or has not been run."
+    )
 
 
 def describe_setback(setback: Setback) -> str:
@@ -104,22 +205,24 @@ def describe_setback(setback: Setback) -> str:
     return f"{subject} {why}."
 
 
-def explain(suite: Suite, case: Case, outcome: Outcome, *, quote: bool) -> list[str]:
-    """Show the call, what was expected and what came of it, then the longer arguments."""
-    call, arguments = _call(suite, case)
+def explain(
+    suite: Suite, case: Case, outcome: Outcome, *, quote: bool, drawn: bool = False
+) -> list[str]:
+    """Show the call, what was expected and what came of it, then code that makes the same call."""
+    call, code = call_and_code(suite, case)
     lines = [call]
     complaint = case.complaint(outcome)
     if outcome.kind != "value":
         lines += _trouble(outcome, quote=quote).split("\n")
     if complaint is not DIFFERS:
-        lines += [str(complaint)] if quote else []
+        lines += textwrap.wrap(str(complaint), 90) if quote else []
+    elif drawn and isinstance(outcome.value, Node):
+        lines.append("gives another tree than expected: see the picture below")
     elif case.accepted:
-        lines += _expected_and_got(case, outcome, quote and outcome.kind == "value")
-    if arguments:
-        lines += ["", *arguments]
+        lines += _expected_and_got(suite, case, outcome, quote and outcome.kind == "value")
     if quote and outcome.printed.strip():
         lines += ["", *_labelled("it printed:", outcome.printed.strip())]
-    return lines
+    return [*lines, "", TO_PASTE, *code] if code else lines
 
 
 def _trouble(outcome: Outcome, *, quote: bool) -> str:
@@ -135,7 +238,7 @@ def _trouble(outcome: Outcome, *, quote: bool) -> str:
     return f"raised {outcome.cause if standard else 'an error'}"
 
 
-def _expected_and_got(case: Case, outcome: Outcome, with_got: bool) -> list[str]:
+def _expected_and_got(suite: Suite, case: Case, outcome: Outcome, with_got: bool) -> list[str]:
     # More digits, where fewer would make a wrong number look right.
     for digits in (4, 8, 12):
         shown = [brief(right, digits) for right in case.accepted]
@@ -145,33 +248,11 @@ def _expected_and_got(case: Case, outcome: Outcome, with_got: bool) -> list[str]
     expected = ("\nor\n" if "\n" in shown[0] else " or ").join(dict.fromkeys(shown[:6]))
     if not with_got:
         return _labelled("expected", expected)
-    if outcome.value is None and None not in case.accepted:
+    if outcome.value is None and not any(None in each.accepted for each in suite.cases):
         got += " (is a `return` missing?)"
     if "\n" not in expected + got and len(expected + got) < 60:
         return [f"expected {expected}, got {got}"]
     return _labelled("expected", expected) + _labelled("got     ", got)
-
-
-def _call(suite: Suite, case: Case) -> tuple[str, list[str]]:
-    names = list(suite.parameters)
-    if case.probe:
-        probe = named(case.probe)
-        names = list(probe.__code__.co_varnames[1 : probe.__code__.co_argcount])
-    names += [f"argument_{number + 1}" for number in range(len(names), len(case.args))]
-    inline, below = [], []
-    for index, (name, value) in enumerate(
-        [*zip(names, case.args, strict=False), *case.kwargs.items()]
-    ):
-        text = brief(value, digits=8)
-        if hasattr(value, "shape") or "\n" in text or len(text) > 30:
-            below += _labelled(f"{name} =", text)
-            inline.append(name if index < len(case.args) else f"{name}={name}")
-        else:
-            inline.append(text if index < len(case.args) and not case.probe else f"{name}={text}")
-    if not case.probe:
-        return f"{suite.name}({', '.join(inline)})", below
-    done = (probe.__doc__ or f"Call {suite.name}").strip().split("\n")[0].rstrip(".")
-    return done + (f" ({', '.join(inline)})" if inline else ""), below
 
 
 def _labelled(label: str, text: str) -> list[str]:

@@ -1,13 +1,15 @@
 """What runs in a student's process. It has neither the hidden tests nor the reference.
 
-It is sent pickles: a program, then lists of cases. Back come only lines: `ready` before any of the
-student's code has run, one JSON report for each step and case, and `loading` for each import.
-Reports in batches are quicker, but after a crash they do not tell which step or case was running.
+It is sent pickles: a program, then lists of cases or a search. Back come only lines: `ready` before
+any of the student's code has run, a JSON report for each step and case, `loading` for each import,
+and what is printed. Reports in batches are quicker, but after a crash they do not tell which step
+or case was running.
 """
 
 from __future__ import annotations
 
 import builtins
+import json
 import os
 import pickle
 import random
@@ -15,6 +17,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from dataclasses import astuple
 from multiprocessing.context import BaseContext
 from types import ModuleType
 from typing import IO, Any, NoReturn
@@ -23,11 +26,13 @@ import numpy as np
 import psutil
 
 import treeschool
+from treeschool.checking.findings import Search
+from treeschool.clues.search import search_for
 from treeschool.runners import guard
 from treeschool.runners.outcome import ImportSignal, observe
 from treeschool.runners.program import Program
 
-READY, LOADING = "ready", "loading"
+READY, LOADING, PRINTED = "ready", "loading", "printed "
 BATCH_SECONDS = 0.01
 FILE_LIMIT = 16 * 2**20
 
@@ -56,6 +61,10 @@ def serve(
             reports.flush()
             flushed = time.monotonic()
 
+    def echo(text: str) -> None:
+        """Send a print at once, since a process that is stopped can send no report."""
+        send(PRINTED + json.dumps(text))
+
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
         os.dup2(nowhere, stream)
@@ -70,14 +79,24 @@ def serve(
                 if isinstance(job, Program):
                     program, notebook = job, _new_notebook()
                     lines = program.run(notebook)
+                elif isinstance(job, Search):
+                    lines = iter([observe(_search, None, (job, notebook), {})])
                 else:
                     answer = program.answer_in(notebook)
-                    lines = (observe(answer, *pickle.loads(packed)) for packed in job)
+                    calls = map(pickle.loads, job)
+                    lines = (
+                        observe(answer, c[0], c[1], c[2], len if in_batches else echo)
+                        for c in calls
+                    )
                 for line in lines:
                     send(line, in_batches)
                 reports.flush()
     finally:
         os._exit(1)
+
+
+def _search(search: Search, notebook: dict[str, Any]) -> Any:
+    return astuple(search_for(search, notebook, time.process_time))
 
 
 def _new_notebook() -> dict[str, Any]:

@@ -20,11 +20,15 @@ def run_here(function: Callable[..., Any], cases: Sequence[Case], seconds: float
         outcome = timed_out(seconds) if case.check in hung else _within(seconds, function, case)
         if outcome.kind == "timeout":
             hung.add(case.check)
+        if outcome.cause == "BdbQuit":
+            raise KeyboardInterrupt("The debugger was left, so the check was stopped.")
         outcomes.append(outcome)
     return outcomes
 
 
 def _within(seconds: float, function: Callable[..., Any], case: Case) -> Outcome:
+    probe, args, kwargs = pickle.loads(case.packed)
+    printed: list[str] = []
     done, expired = threading.Event(), threading.Event()
     deadline = time.process_time() + seconds
 
@@ -45,7 +49,7 @@ def _within(seconds: float, function: Callable[..., Any], case: Case) -> Outcome
             if threading.current_thread() is threading.main_thread():
                 watcher.start()
             with ImportSignal(restart_clock):
-                report = observe(function, *pickle.loads(case.packed))
+                report = observe(function, probe, args, kwargs, printed.append)
         finally:
             done.set()
             if watcher.is_alive():
@@ -53,5 +57,5 @@ def _within(seconds: float, function: Callable[..., Any], case: Case) -> Outcome
     except KeyboardInterrupt:
         if not expired.is_set():
             raise
-        return timed_out(seconds)
+        return timed_out(seconds, "".join(printed))
     return Outcome.from_report(report)

@@ -21,6 +21,8 @@ from treeschool.checking.values import clipped, decode, encode
 Kind = Literal["value", "stub", "error", "obstacle", "stopped", "timeout", "absent", "broken"]
 # What one module may take to load, before the next one restarts the clock.
 MODULE_SECONDS = 2
+LEFTOVER = "leftover"
+_DEBUGGERS = {"pdb", "cmd", "IPython.core.debugger"}
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Outcome:
     """The result of one call. `detail` and `printed` are text that the student's code made.
 
     value     it returned `value`
-    stub      the function `cause` raised NotImplementedError
+    stub      the function `cause` raised NotImplementedError; LEFTOVER if it has other code too
     error     it raised an error of type `cause`, at `line` of `cell`
     obstacle  the same, where a library, a file, a process or the network was not to be had
     stopped, timeout  it was ended from outside, for `cause`
@@ -62,24 +64,29 @@ class Outcome:
         raise ValueError("not a report")
 
 
-def timed_out(seconds: float) -> Outcome:
+def timed_out(seconds: float, printed: str = "") -> Outcome:
     cause = f"was stopped after {seconds:g} s of computing: it is too slow, or it never ends"
-    return Outcome("timeout", cause=cause)
+    return Outcome("timeout", cause=cause, printed=clipped(printed, Printed.ROOM))
 
 
 class Printed(io.TextIOBase):
-    """Keeps the start of what an answer prints."""
+    """Keeps the start of what an answer prints, and passes each piece that it keeps to `echo`."""
 
     ROOM = 400
-    text = ""
+
+    def __init__(self, echo: Callable[[str], object] = len) -> None:
+        self.text, self._echo, self._screen = "", echo, sys.stdout
 
     @property
     def full(self) -> bool:
         return len(self.text) > self.ROOM
 
     def write(self, text: str) -> int:
-        if not self.full:
+        if sys._getframe(1).f_globals.get("__name__") in _DEBUGGERS:
+            self._screen.write(text)
+        elif text and not self.full:
             self.text += text[: self.ROOM + 1]
+            self._echo(text[: self.ROOM + 1])
         return len(text)
 
 
@@ -109,10 +116,14 @@ def named(path: str) -> Callable[..., Any]:
 
 
 def observe(
-    function: Callable[..., Any], probe: str | None, args: tuple[Any, ...], kwargs: dict[str, Any]
+    function: Callable[..., Any],
+    probe: str | None,
+    args: tuple[Any, ...],
+    kwargs: dict[str, Any],
+    echo: Callable[[str], object] = len,
 ) -> str:
     """Call `function`, through `probe` if there is one, and return a report in one line."""
-    printed = Printed()
+    printed = Printed(echo)
     try:
         with redirect_stdout(printed), redirect_stderr(printed), warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -121,7 +132,9 @@ def observe(
     except (Exception, SystemExit) as error:
         where, text, cell, line = _last_own_line(error)
         if isinstance(error, NotImplementedError):
-            return json.dumps(["stub", printed.text, where, "", cell, line])
+            return json.dumps(
+                ["stub", printed.text, where, LEFTOVER * _has_more(error), cell, line]
+            )
         kind = "obstacle" if isinstance(error, ImportError | OSError) else "error"
         cause = next(cls.__name__ for cls in type(error).__mro__ if cls.__name__[0] != "_")
         detail = str(error)[:300] + (
@@ -136,8 +149,25 @@ def _last_own_line(error: BaseException) -> tuple[str, str, int | None, int | No
     own = [(f.f_code, n) for f, n in frames if f.f_globals.get("__name__") == "__main__"]
     if not own:
         return "", "", None, None
-    code, number = own[-1]
+    # In an endless recursion, the last line is wherever the limit happened to be reached.
+    code, number = (
+        max(own[-60:], key=own[-60:].count) if isinstance(error, RecursionError) else own[-1]
+    )
     text = linecache.getline(code.co_filename, number).strip()
-    if place := re.match(r"<cell (\d+), line (\d+)", code.co_filename):
-        return code.co_name, text, int(place[1]), int(place[2]) + number - 1
-    return code.co_name, text, None, number
+    return code.co_name, text, *place_of(code.co_filename, number)
+
+
+def _has_more(error: BaseException) -> bool:
+    """Return whether the function that raised has any code beside that one statement."""
+    *_, (frame, line) = traceback.walk_tb(error.__traceback__)
+    code = frame.f_code
+    above = [n for *_, n in code.co_lines() if n and code.co_firstlineno < n < line]
+    return bool(
+        above or code.co_nlocals > code.co_argcount + code.co_kwonlyargcount or code.co_names[1:]
+    )
+
+
+def place_of(filename: str, number: int) -> tuple[int | None, int]:
+    """Return the cell and the line in it. A kernel's cells have no number."""
+    place = re.match(r"<cell (\d+), line (\d+)", filename)
+    return (int(place[1]), int(place[2]) + number - 1) if place else (None, number)

@@ -8,8 +8,9 @@ import signal
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
-from treeschool.checking.findings import Run
+from treeschool.checking.findings import Run, Search
 from treeschool.checking.suite import Suite
 from treeschool.runners.child import READY
 from treeschool.runners.launcher import Launcher
@@ -17,7 +18,7 @@ from treeschool.runners.outcome import Outcome
 from treeschool.runners.program import Program, Step
 from treeschool.runners.watchdog import Stopped, Watchdog
 
-START_SECONDS = 60
+START_SECONDS, SEARCH_SECONDS = 60, 4
 # For all of a submission's statements together. Past that, each program gets the least.
 REPLAY_SECONDS, LEAST_SECONDS = 240.0, 10.0
 _KILLED = -9
@@ -50,7 +51,7 @@ class Runner:
         """
         if not share:
             self._stop()
-        run = Run([], is_provisional=self._process is not None)
+        run = Run([], program=program, is_provisional=self._process is not None)
         self._time_left = max(self._time_left, LEAST_SECONDS)
         cases, outcomes = suite.cases, dict[int, Outcome]()
         failed_checks, second_chance = set(), True
@@ -84,6 +85,20 @@ class Runner:
             self._stop()
         run.outcomes = [outcomes[index] for index in range(len(cases))]
         return run
+
+    def search(self, program: Program, search: Search) -> Any:
+        """Search for the bug in a new process. Return a Lead's fields, or None if that fails."""
+        self._stop()
+        run = Run([])
+        try:
+            self._load(program, self._live_steps(program, run), run, in_batches=True)
+            assert self._process
+            self._process.child.send(pickle.dumps((search, True)))
+            return self._process.report(SEARCH_SECONDS * self._time_factor).value
+        except Stopped:
+            return None
+        finally:
+            self._stop()
 
     def _live_steps(self, program: Program, run: Run) -> list[Step]:
         """Return the steps to run, last first, and record in `run` those that are left out."""

@@ -9,9 +9,10 @@ from itertools import islice
 
 import psutil
 
-from treeschool.runners.child import LOADING
+from treeschool.checking.values import decode
+from treeschool.runners.child import LOADING, PRINTED
 from treeschool.runners.launcher import Launcher
-from treeschool.runners.outcome import MODULE_SECONDS, Outcome, timed_out
+from treeschool.runners.outcome import MODULE_SECONDS, Outcome, Printed, timed_out
 
 TICK = 0.05
 IMPORT_SECONDS = 60.0
@@ -46,14 +47,17 @@ class Watchdog:
 
     def line(self, seconds: float) -> bytes:
         """Return the next line, if it comes within `seconds` of the start or of the last import."""
-        deadline = self.spent + seconds + TICK
-        while (line := self._line_by(deadline)) == LOADING.encode():
-            more = min(self.spent + seconds + MODULE_SECONDS - deadline, self._import_time_left)
-            deadline += more
-            self._import_time_left -= more
-        if line is None:
-            raise Stopped(timed_out(seconds))
-        return line
+        deadline, printed = self.spent + seconds + TICK, ""
+        while (line := self._line_by(deadline)) is not None:
+            if line.startswith(PRINTED.encode()):
+                printed = printed[: Printed.ROOM + 1] + str(decode(line[len(PRINTED) :]))
+            elif line == LOADING.encode():
+                more = min(self.spent + seconds + MODULE_SECONDS - deadline, self._import_time_left)
+                deadline += more
+                self._import_time_left -= more
+            else:
+                return line
+        raise Stopped(timed_out(seconds, printed))
 
     def _line_by(self, deadline: float) -> bytes | None:
         searched = 0

@@ -1,0 +1,277 @@
+"""Finding the line of a bug, by trying small edits until every public case passes."""
+
+from __future__ import annotations
+
+import ast
+import inspect
+import re
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+from treeschool.checking.findings import Lead, Search
+from treeschool.clues.edits import SWITCH, Edit, Editor
+from treeschool.clues.expression_edits import Scope
+from treeschool.clues.functions import Function, own_functions
+from treeschool.clues.trials import Trials, file_of
+from treeschool.runners.outcome import Outcome, place_of
+from treeschool.tree import Node
+
+SECONDS = 1.6
+_TRACED_SECONDS, _SPARE_SECONDS = 0.15, 0.02
+_MOST_CHARACTERS = 20_000
+_WAITS_FOR_A_PERSON = re.compile(r"\b(breakpoint|input|set_trace)\(")
+
+
+def search_for(search: Search, notebook: dict[str, Any], clock: Callable[[], float]) -> Lead:
+    """Search for SECONDS by `clock`, and return what was shown."""
+    name = search.suite.name
+    functions = own_functions(name, notebook, search.others)
+    if not functions or functions[-1].name != name:
+        return Lead()
+    is_long = sum(len(function.source) for function in functions) > _MOST_CHARACTERS
+    if is_long or any(_WAITS_FOR_A_PERSON.search(function.source) for function in functions):
+        return Lead()
+    trials = Trials(functions, notebook)
+    with trials.running():
+        return _Searcher(search, functions, trials, clock).lead()
+
+
+@dataclass
+class _Trace:
+    """How the unedited answer ran on one case."""
+
+    outcome: Outcome
+    seconds: float
+    lines: set[tuple[str, int]] = field(default_factory=set)
+
+
+class _Searcher:
+    def __init__(
+        self, search: Search, functions: list[Function], trials: Trials, clock: Callable[[], float]
+    ) -> None:
+        self._search, self._suite, self._functions = search, search.suite, functions
+        self._trials, self._clock, self._end = trials, clock, clock() + SECONDS
+        self._kinds: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+        self._traces: dict[int, _Trace] = {}
+        passing = [n for n in range(len(self._suite.cases)) if n not in search.failing]
+        self._order = [*search.failing, *passing]
+        # What an edit may arrive at: no symptom at all, or the values of a known mistake.
+        self._targets: list[tuple[str | None, Any]] = [(None, [None] * len(self._order))]
+        self._targets += [
+            (id, symptoms)
+            for id in self._suite.own_mistakes
+            for symptoms in self._suite.mistakes[id].symptoms
+            if {symptom[0] for symptom in symptoms if symptom} == {"value"}
+        ]
+        self._near_misses: list[tuple[Edit, str]] = []
+
+    def lead(self) -> Lead:
+        if not self._trials.define() or not self._trace_cases():
+            return Lead()
+        unused = self._unused_argument()
+        edits = self._edits()
+        for likely in (True, False):
+            for edit in edits:
+                if (edit.rank <= 1) == likely and self._mends(edit, {}):
+                    return self._lead(edit.function, edit.line, "edit", unused)
+            if likely and (lead := self._beside_a_known_mistake(unused)):
+                return lead
+        crash = self._traces[self._search.failing[0]].outcome
+        for function in self._functions:
+            if crash.line and crash.detail == file_of(function):
+                return self._lead(function, crash.line, "crash", unused)
+        if place := self._line_of_failing_cases():
+            return self._lead(*place, "coverage", unused)
+        return Lead(unused_argument=unused)
+
+    def _lead(self, function: Function, line: int, evidence: Any, unused: str | None) -> Lead:
+        cell, number = place_of(function.filename, function.first_line + line - 1)
+        text = function.source.split("\n")[line - 1].strip()
+        return Lead(text, cell, number, evidence, unused)
+
+    def _run(self, index: int, answer: Callable[..., Any] | None = None) -> Outcome:
+        trace = self._traces.get(index)
+        allowed = _SPARE_SECONDS + 3 * (trace.seconds if trace else _TRACED_SECONDS)
+        answer = answer or self._trials.namespace[self._suite.name]
+        seconds = min(allowed, self._end - self._clock())
+        return self._trials.outcome(answer, self._suite.cases[index], seconds)
+
+    def _trace_cases(self) -> bool:
+        """Run the copy on each case. Return whether it does just what the answer itself did."""
+        files, events, tracer = set(map(file_of, self._functions)), 0, sys.gettrace()
+
+        def record(frame: FrameType, event: str, _: object) -> Any:
+            nonlocal events
+            if (file := frame.f_code.co_filename) not in files:
+                return None
+            lines.add((file, frame.f_lineno))
+            if (events := events + 1) < 60 or (event == "return" and events < 600):
+                for name, value in frame.f_locals.items():
+                    self._kinds[file][name] |= _kinds_of(value)
+            return record
+
+        for index in self._order:
+            lines: set[tuple[str, int]] = set()
+            case, events, started = self._suite.cases[index], 0, time.process_time()
+            hangs = index in self._search.hanging
+            sys.settrace(record)
+            try:
+                answer = self._trials.namespace[self._suite.name]
+                outcome = self._trials.outcome(
+                    answer, case, _SPARE_SECONDS if hangs else _TRACED_SECONDS
+                )
+            finally:
+                sys.settrace(tracer)
+            self._traces[index] = _Trace(
+                outcome, 0.002 if hangs else time.process_time() - started, lines
+            )
+            fails = case.complaint(outcome) is not None
+            if outcome.kind != "timeout" and fails != (index in self._search.failing):
+                return False
+            if self._clock() > self._end - SECONDS / 2:
+                break
+        self._order.sort(key=lambda n: (n not in self._search.failing, self._cost(n)))
+        return True
+
+    def _cost(self, index: int) -> int:
+        """Rank a case by the power of ten of its time, which is the same from run to run."""
+        return int(self._traces[index].seconds > 0.01) if index in self._traces else 2
+
+    def _unused_argument(self) -> str | None:
+        """Return a parameter for which anything at all can be passed, with the same results."""
+        answer = self._trials.namespace[self._suite.name]
+        signature = inspect.signature(answer)
+        for name in [each for each in self._suite.parameters if each in signature.parameters]:
+            passed: list[Any] = []
+
+            def without(*args: Any, name: str = name, passed: Any = passed, **kwargs: Any) -> Any:
+                call = signature.bind(*args, **kwargs)
+                if name in call.arguments:
+                    passed.append(call.arguments[name])
+                    call.arguments[name] = _Untouchable()
+                return answer(*call.args, **call.kwargs)
+
+            if all(
+                trace.outcome.kind == "value" and self._run(index, without) == trace.outcome
+                for index, trace in self._traces.items()
+            ):
+                if passed and len(self._traces) == len(self._suite.cases):
+                    return name
+        return None
+
+    def _edits(self) -> list[Edit]:
+        """List the edits, the likeliest first. An expression must run in every failing case."""
+        failing = [t for n, t in self._traces.items() if n in self._search.failing]
+        passing = [t for n, t in self._traces.items() if n not in self._search.failing]
+        whole = [trace for trace in failing if trace.outcome.kind != "timeout"] or failing
+        ranked = []
+        for function in self._functions:
+            file = file_of(function)
+            for edit in Editor(function, self._scope(function)).edits():
+                places = {(file, line) for line in edit.lines}
+                if not places or all(places & trace.lines for trace in whole):
+                    also_right = sum((file, edit.line) in trace.lines for trace in passing)
+                    ranked.append(((edit.rank, also_right, edit.line), edit))
+        return [edit for _, edit in sorted(ranked, key=lambda pair: pair[0])]
+
+    def _scope(self, function: Function) -> Scope:
+        nodes = list(ast.walk(function.tree))
+        reads = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
+        kinds = {
+            name: self._kinds[file_of(function)].get(name) or {"number", "array"}
+            for name in _locals(nodes)
+        }
+        callable_names = [*self._search.others, *(each.name for each in self._functions)]
+        functions = [n for n in callable_names if inspect.isfunction(self._trials.namespace.get(n))]
+        strings = [
+            n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)
+        ]
+        unread = [name for name in kinds if name not in reads and name != "_"]
+        return Scope(kinds, sorted(functions), [each for each in strings if len(each) < 30], unread)
+
+    def _mends(self, edit: Edit, edited: dict[str, str]) -> bool:
+        """Return whether a variant of this edit, on top of `edited`, makes every case pass."""
+        sources = edited | {edit.function.name: edit.source()}
+        if self._clock() > self._end or not self._trials.define(sources):
+            return False
+        for variant, text in enumerate(edit.variants):
+            self._trials.namespace[SWITCH] = variant
+            possible = self._targets if edit.rank <= 1 and not edited else self._targets[:1]
+            for index in self._order:
+                symptom = self._suite.cases[index].symptom(self._run(index))
+                possible = [t for t in possible if self._suite.alike(symptom, t[1][index], index)]
+                if not possible:
+                    # The case that refuted this edit will likely refute the next.
+                    if self._cost(index) <= self._cost(self._order[0]):
+                        self._order.insert(0, self._order.pop(self._order.index(index)))
+                    break
+            else:
+                if (mistake := possible[0][0]) is None:
+                    return True
+                self._near_misses.append((replace(edit, variants=[text]), mistake))
+            if self._clock() > self._end:
+                break
+        return False
+
+    def _beside_a_known_mistake(self, unused: str | None) -> Lead | None:
+        """Look for two slips: one edit leaves a known mistake, and one elsewhere mends that."""
+        for first, mistake in self._near_misses[:2]:
+            name, source = first.function.name, first.source()
+            changed = replace(first.function, source=source, tree=ast.parse(source).body[0])  # type: ignore[arg-type]
+            for function in [changed if each.name == name else each for each in self._functions]:
+                for second in Editor(function, self._scope(function)).edits():
+                    is_elsewhere = (function.name, second.line) != (name, first.line)
+                    if second.rank == 0 and is_elsewhere and self._mends(second, {name: source}):
+                        return replace(
+                            self._lead(first.function, first.line, "edit", unused), mistake=mistake
+                        )
+        return None
+
+    def _line_of_failing_cases(self) -> tuple[Function, int] | None:
+        """Return the line that every failing case runs and no passing case, if there are few."""
+        traces = self._traces
+        passing = [trace for n, trace in traces.items() if n not in self._search.failing]
+        if not passing or len(traces) < len(self._suite.cases):
+            return None
+        if any(trace.outcome.kind == "timeout" for trace in passing):
+            return None
+        lines = set.intersection(*(traces[index].lines for index in self._search.failing))
+        lines = lines.difference(*(trace.lines for trace in passing))
+        by_file = {file_of(function): function for function in self._functions}
+        places = [(by_file[file], line) for file, line in sorted(lines)]
+        return places[0] if 0 < len(places) <= 2 else None
+
+
+class _Untouchable:
+    """An argument that fails as soon as it is used."""
+
+    def _fail(self, *_: object) -> Any:
+        raise TypeError("the argument was used")
+
+    __eq__ = __ne__ = __bool__ = __hash__ = __array__ = __getattr__ = _fail
+
+
+def _locals(nodes: list[ast.AST]) -> Iterator[str]:
+    for node in nodes:
+        if isinstance(node, ast.arg):
+            yield node.arg
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            yield node.id
+
+
+def _kinds_of(value: Any) -> set[str]:
+    """Sort a value roughly, so that edits put only a likely variable in another's place."""
+    if isinstance(value, int | float | np.number | np.bool_):
+        return {"number"}
+    if isinstance(value, np.ndarray):
+        return {"array", "rows"} if value.ndim == 1 and value.dtype.kind in "bi" else {"array"}
+    if isinstance(value, list | tuple | range):
+        return {"array", "rows"} if value and isinstance(value[0], int | np.integer) else {"array"}
+    return {"none" if value is None else "tree" if isinstance(value, Node) else "other"}

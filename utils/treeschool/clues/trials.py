@@ -1,0 +1,117 @@
+"""Running edited copies of an answer, quickly, and without touching the student's own."""
+
+from __future__ import annotations
+
+import copy
+import ctypes
+import pickle
+import sys
+import threading
+import time
+import traceback
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from typing import Any
+
+import numpy as np
+
+from treeschool.checking.cases import Case
+from treeschool.checking.values import plain
+from treeschool.clues.functions import Function, globals_read
+from treeschool.runners.outcome import Outcome, Printed, named
+
+_MOST_DEPTH = 150
+_TIMEOUT = Outcome("timeout")
+
+
+class _OutOfTime(BaseException):
+    """Not an Exception, so that an answer's own `except` is unlikely to catch it."""
+
+
+class Trials:
+    """Holds a copy of the notebook's names, in which the student's functions are defined anew."""
+
+    def __init__(self, functions: Sequence[Function], notebook: dict[str, Any]) -> None:
+        self.namespace = notebook | {"print": lambda *_, **__: None}
+        self.namespace.setdefault("np", np)
+        own = [notebook[function.name] for function in functions]
+        # An edit may change a list or a cache that the answer keeps between calls.
+        kept = {name: notebook.get(name) for name in globals_read(own, notebook)}
+        self._state = {
+            k: v for k, v in kept.items() if isinstance(v, list | dict | set | np.ndarray)
+        }
+        self._originals = {each: _compiled(each, each.source) for each in functions}
+        self._notebook, self._lock = notebook, threading.Lock()
+        self._deadline: float | None = None
+
+    def define(self, sources: Mapping[str, str] = {}) -> bool:
+        """Define the functions, those in `sources` from new text. Return whether that works."""
+        try:
+            for function, original in self._originals.items():
+                code = (
+                    _compiled(function, sources[function.name])
+                    if function.name in sources
+                    else original
+                )
+                exec(code, self.namespace)
+                vars(self.namespace[function.name]).update(
+                    {k: v for k, v in vars(self._notebook[function.name]).items() if k[0] != "_"}
+                )
+        except Exception:
+            return False
+        return True
+
+    def outcome(self, answer: Callable[..., Any], case: Case, seconds: float) -> Outcome:
+        """Run one case. After an error, `detail` is the file of the last edited function in it."""
+        probe, args, kwargs = pickle.loads(case.packed)
+        try:
+            try:
+                self.namespace |= copy.deepcopy(self._state)
+                self._deadline = time.process_time() + seconds
+                value = named(probe)(answer, *args, **kwargs) if probe else answer(*args, **kwargs)
+                return Outcome("value", plain(value))
+            finally:
+                with self._lock:
+                    self._deadline = None
+        except _OutOfTime:
+            return _TIMEOUT
+        except (Exception, SystemExit) as error:
+            frames = traceback.walk_tb(error.__traceback__)
+            own = [(f.f_code.co_filename, n) for f, n in frames if f.f_globals is self.namespace]
+            file, line = own[-1] if own else ("", None)
+            return Outcome("error", cause=type(error).__name__, detail=file, line=line)
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Silence the trials, and stop any that goes on too long or too deep."""
+        done, target = threading.Event(), ctypes.c_ulong(threading.get_ident())
+
+        def watch() -> None:
+            while not done.wait(0.005):
+                with self._lock:
+                    if self._deadline is not None and time.process_time() > self._deadline:
+                        self._deadline += 0.02
+                        error = ctypes.py_object(_OutOfTime)
+                        ctypes.pythonapi.PyThreadState_SetAsyncExc(target, error)
+
+        depth, sink = sys.getrecursionlimit(), Printed()
+        watcher = threading.Thread(target=watch, daemon=True)
+        watcher.start()
+        try:
+            sys.setrecursionlimit(sum(1 for _ in traceback.walk_stack(None)) * 2 + _MOST_DEPTH)
+            with redirect_stdout(sink), redirect_stderr(sink), np.errstate(all="ignore"):
+                with warnings.catch_warnings(action="ignore"):
+                    yield
+        finally:
+            sys.setrecursionlimit(depth)
+            done.set()
+            watcher.join()
+
+
+def file_of(function: Function) -> str:
+    return f"<copy of {function.name}>"
+
+
+def _compiled(function: Function, source: str) -> Any:
+    return compile(source, file_of(function), "exec")
