@@ -1,35 +1,41 @@
 """One made-up class, graded by `treeschool grade` and by stock nbgrader. For Linux.
 
-    python benchmarks/grading.py [LAB]... [--size 300] [--sample 3]
+    python benchmarks/grading.py [LAB]... [--size 300] [--sample 3] [--unlisted]
     python benchmarks/grading.py --scaling
 
 Ours is the whole command, from a folder of downloads to gradebook, feedback and report. Theirs is
 `autograde` and `generate_feedback` on a sample, less what the same two take with nothing to do.
-We run only the answers; nbgrader runs every cell.
+We run the answers, and replay a notebook where we must; nbgrader runs every cell.
 """
 
 from __future__ import annotations
 
 import argparse
 import json
+import random
 import resource
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
+from mutants import mutants
 
+from treeschool.notebook.roles import START
 from treeschool_grader.course import Course
 from treeschool_grader.course.creation import init, installed_course
 from treeschool_grader.course.gradebook import Gradebook
 from treeschool_grader.files import write_whole
+from treeschool_grader.judge.submission import Judge
+from treeschool_grader.labs.course_lab import load_lab
 from treeschool_grader.made_up import Sitting
+from treeschool_grader.sandbox.client import Sandbox
 
 FIRST = "01_entropy"
 
@@ -68,14 +74,38 @@ def measure(course: Course, module: str, *arguments: str, memory: bool = False) 
 
 
 @contextmanager
-def course_with(lab: str, size: int, folder: str) -> Iterator[Course]:
+def course_with(
+    lab: str, size: int, folder: str, bugs: Sequence[tuple[str, str]] = ()
+) -> Iterator[Course]:
     with tempfile.TemporaryDirectory() as root:
         course = init(Path(root))
         sitting = Sitting(course, lab)
         for number in range(size):
             path = course.root / folder / f"made-up-{number:04}" / lab / f"{lab}.ipynb"
-            write_whole(path, sitting.of_student(number))
+            write_whole(path, sitting.of_student(number, bugs))
         yield course
+
+
+def unlisted_bugs(name: str) -> list[tuple[str, str]]:
+    """Return answers with one or two random edits that fail, and that no known mistake explains.
+
+    Two edits often defeat the search for the line, which then uses all of its time.
+    """
+    lab, chance, bugs = load_lab(installed_course(), name), random.Random(0), []
+    judge = Judge(lab, Sandbox())
+    for exercise, cell in lab.exercises.items():
+        edited = [code for _, code in mutants(cell)]
+        singles = chance.sample(edited, min(len(edited), 8))
+        marked = [
+            code.replace(":\n", f":  {START}\n", 1)
+            for code in singles
+            if "pass\n" not in f"{code}\n"
+        ]
+        doubles = [chance.choice([code for _, code in mutants(each)]) for each in marked[:4]]
+        for code in [*singles, *doubles]:
+            (finding,) = judge.findings(lab.code_with({exercise: code}), [exercise])
+            bugs += [] if finding.passed or finding.mistake else [(exercise, code)]
+    return bugs
 
 
 def ours(course: Course, lab: str, *paths: str, memory: bool = False) -> Cost:
@@ -87,13 +117,14 @@ def automatic_points(course: Course, lab: str) -> dict[str, float]:
         return {student: marks.score for student, marks in book.marks(lab).items()}
 
 
-def compare(lab: str, size: int, sample: int) -> None:
-    with course_with(lab, size, "download") as course:
+def compare(lab: str, size: int, sample: int, unlisted: bool) -> None:
+    bugs = unlisted_bugs(lab) if unlisted else []
+    with course_with(lab, size, "download", bugs) as course:
         whole = ours(course, lab, "download")
         points = automatic_points(course, lab)
     rows = json.loads(whole.printed)["submissions"]
     imperfect = sum(row["points"] < row["max_points"] for row in rows)
-    with course_with(lab, sample, "submitted") as course:
+    with course_with(lab, sample, "submitted", bugs) as course:
         # The second time round, nbgrader starts up and skips everyone.
         steps = [
             measure(course, "nbgrader", s, lab) for s in ["autograde", "generate_feedback"] * 2
@@ -126,6 +157,7 @@ def main() -> None:
     parser.add_argument("--size", type=int, default=300)
     parser.add_argument("--sample", type=int, default=3)
     parser.add_argument("--scaling", action="store_true", help="1, 300 and 3,000 of lab 01")
+    parser.add_argument("--unlisted", action="store_true", help="bugs that need a search")
     options = parser.parse_args()
     if sys.dont_write_bytecode:
         sys.exit("Unset PYTHONDONTWRITEBYTECODE: it slows every start.")
@@ -133,7 +165,7 @@ def main() -> None:
         return scaling()
     course = installed_course()
     for lab in map(course.lab_named, options.labs or course.labs()):
-        compare(lab, options.size, options.sample)
+        compare(lab, options.size, options.sample, options.unlisted)
 
 
 if __name__ == "__main__":

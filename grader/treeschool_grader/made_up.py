@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import random
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -59,15 +59,18 @@ class Sitting:
             cells.append(cell)
         return json.dumps(self._released | {"cells": cells}, indent=1).encode()
 
-    def of_student(self, number: int) -> bytes:
+    def of_student(self, number: int, bugs: Sequence[tuple[str, str]] = ()) -> bytes:
         """Return a distinct notebook for each number, with four scratch cells.
 
-        Every third has a known mistake or two. Every tenth changes, at the end, a constant that
-        its first answer reads, so only a replay gives it its points.
+        Every third has a known mistake or two, or else one of `bugs`, each an exercise and its
+        cell. Every tenth changes, at the end, a constant that its first answer reads, so only a
+        replay gives it its points.
         """
         answers, chance = dict(self.lab.exercises), random.Random(number)
         for name in chance.choices(list(answers), k=2 if number % 3 == 0 else 0):
             answers[name] = self.lab.with_mistake(name, chance.choice(self.mistakes[name]))
+        if bugs and number % 3 == 0:
+            answers = self.lab.exercises | dict([chance.choice(bugs)])
         first, last = next(iter(answers)), ["max = 7" if number % 10 == 2 else "done = True"]
         signed = f"{START}\n    written_by = {number}"
         answers = {name: cell.replace(START, signed) for name, cell in answers.items()}

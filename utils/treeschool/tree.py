@@ -130,4 +130,4 @@ class Ensemble:
 
 
 def _short(value: Any) -> str:
-    return f"{value:.5g}" if isinstance(value, float) else str(value)
+    return f"{value:z.5g}" if isinstance(value, float) else str(value)

@@ -30,7 +30,9 @@ def picture_as_html(picture: dict[str, Any]) -> str:
         f"<div><div><strong>{title}</strong></div>{_svg(picture[side], title)}</div>"
         for side, title in _TITLES.items()
     ]
-    style = "display: flex; gap: 2em; overflow-x: auto; margin: 6px 0 6px 2.2em"
+    # On a narrow screen, one goes below the other.
+    columns = "repeat(auto-fit, minmax(min(18em, 100%), 1fr))"
+    style = f"display: grid; grid-template-columns: {columns}; gap: 1em; margin: 6px 0 6px 2.2em"
     return f'<div style="{style}">{"".join(figures)}</div>'
 
 
@@ -68,6 +70,7 @@ def _svg(root: Box, title: str) -> str:
         return x
 
     draw(root, 3)
-    size = f'width="{leaves * (width + _GAP)}" height="{(boxes[-1][1] + 1) * step - _DROP + 8}"'
-    style = "font: 11px monospace; text-anchor: middle; fill: currentColor; max-width: none"
+    across, down = leaves * (width + _GAP), (boxes[-1][1] + 1) * step - _DROP + 8
+    size = f'width="{across}" viewBox="0 0 {across} {down}"'
+    style = "font: 11px monospace; text-anchor: middle; fill: currentColor; max-width: 100%"
     return f'<svg role="img" aria-label="{title}" {size} style="{style}">{"".join(shapes)}</svg>'
