@@ -1,0 +1,25 @@
+"""The `treeschool` command. Each command imports its own work, so that `--help` is quick."""
+
+import io
+import os
+import sys
+
+import typer
+
+# Importing these is what adds their commands.
+from treeschool_grader.cli import authoring, grading, marking, people, platforms, starting  # noqa: F401
+from treeschool_grader.cli.common import app
+from treeschool_grader.errors import GraderError, UsageError
+
+
+def main() -> None:
+    # The work is spread by process, so NumPy's own threads would only compete.
+    if "lab" not in sys.argv[1:2]:
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        app()
+    except (UsageError, GraderError, OSError) as error:
+        typer.echo(f"treeschool: {error}", err=True)
+        sys.exit(2 if isinstance(error, UsageError) else 1)

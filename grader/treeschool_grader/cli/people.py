@@ -1,0 +1,1 @@
+"""Commands that change who is who, and when they handed in."""

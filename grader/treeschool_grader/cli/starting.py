@@ -1,0 +1,50 @@
+"""Commands that open the labs, and make a course."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from treeschool_grader.cli.common import HERE, CourseOption, app, course_at
+
+
+@app.command("lab")
+def open_lab(
+    lab: Annotated[str | None, typer.Argument(metavar="[LAB]")] = None,
+    folder: CourseOption = HERE,
+) -> None:
+    """Open JupyterLab on your own copy of the labs, in work/."""
+    import subprocess
+
+    from treeschool_grader.course.creation import installed_course, own_copy
+
+    # A learner on their own needs no course folder.
+    alone = folder == HERE and not (folder / "course.toml").exists()
+    course = installed_course() if alone else course_at(folder)
+    name = course.lab_named(lab or course.labs()[0])
+    work = folder.resolve() / "work"
+    own_copy(course, work)
+    command = [sys.executable, "-m", "jupyterlab", f"--ServerApp.root_dir={work}"]
+    command.append(f"--LabApp.default_url=/lab/tree/{name}/{name}.ipynb")
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        command.append("--allow-root")
+    typer.echo(f"Your work is kept in {work}. To stop JupyterLab, press Ctrl-C twice.")
+    with subprocess.Popen(command, cwd=work) as server:
+        while server.returncode is None:
+            try:
+                server.wait()
+            except KeyboardInterrupt:
+                continue  # JupyterLab gets it too, and asks whether to stop.
+    raise typer.Exit(server.returncode)
+
+
+@app.command()
+def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+    """Make a course folder, or add to one what it lacks."""
+    from treeschool_grader.course import creation
+
+    course = creation.init(folder)
+    typer.echo(f"{course.root} is a course of {len(course.labs())} labs.")
+    typer.echo("Set its time zone and due dates in course.toml.")
