@@ -95,6 +95,41 @@ def ensemble_rule(
     return None
 
 
+def forest_rule(
+    got: Any, *args: Any, max_features: int | None = None, **_: Any
+) -> Complaint | None:
+    """Apply `ensemble_rule`, and with max_features=1 check that the features are drawn.
+
+    Such a case must have 5 trees, on 12 rows whose neighbours differ in the target, and 6 columns.
+    """
+    if complaint := ensemble_rule(got, *args):
+        return complaint
+    # A tree's q questions are all about a given feature with chance 6 ** -q. The mean of that over
+    # the samples is below 3e-3, and six times its fifth power is below 1e-11.
+    used = {node.feature for tree in got[0].trees for node in tree.nodes() if node.children}
+    if max_features == 1 and len(used) == 1:
+        return Complaint(
+            "features not drawn", "Every question in the forest is about the same feature."
+        )
+    return None
+
+
+def steep_targets_rule(
+    got: Any, X: np.ndarray, y: np.ndarray, *args: Any, **_: Any
+) -> Complaint | None:
+    """Check the questions, where the best one always parts off the rows of the greatest target."""
+    if complaint := ensemble_rule(got, X, y, *args):
+        return complaint
+    waiting = [(tree, np.array(rows)) for tree, rows in zip(got[0].trees, got[1], strict=True)]
+    for node, rows in waiting:
+        if node.children:
+            left, greatest = X[rows, node.feature] <= node.threshold, y[rows] == y[rows].max()
+            if len(set(left == greatest)) > 1:
+                return Complaint("not the best split", "A question is not the best for its rows.")
+            waiting += zip(node.children, (rows[left], rows[~left]), strict=True)
+    return None
+
+
 def seeded_ensembles_rule(got: dict[str, Any], *args: Any, **_: Any) -> Complaint | None:
     """Apply `ensemble_rule` to each result of `many_times`, and check that rng is used.
 

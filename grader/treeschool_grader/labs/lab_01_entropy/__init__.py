@@ -7,13 +7,18 @@ from treeschool_reference import lab_01_entropy as reference
 
 X, y, ALL_ROWS = cases.MUSHROOMS
 FIVE_ROWS = columns("10110", "01100")
+# As near to pure as a hidden case comes.
+NEARLY_PURE = ("0" * 399 + "1", "1" * 399 + "0")
 
 COMPUTE_ENTROPY = Exercise(
     reference.compute_entropy,
     checks=[
         Check(
             "A node with both labels",
-            [call(bits(labels)) for labels in ("10", "1000", "11011", "0" * 19 + "1")],
+            [
+                call(bits(labels))
+                for labels in ("10", "1000", "11011", "0" * 19 + "1", *NEARLY_PURE)
+            ],
             lambda rng: call(cases.mixed_labels(rng)),
             repeat=16,
             advice="Work one case by hand, and print p and each of the two terms beside it.",
@@ -78,6 +83,7 @@ COMPUTE_INFORMATION_GAIN = Exercise(
                 call(*root("1100", "1110"), 0),
                 call(*root("11000", "10110", "01100"), 1),
                 *(call(X, y, ALL_ROWS, feature) for feature in range(3)),
+                call(*root("1100", "0010"), 0),
             ],
             lambda rng: cases.gain_call(rng, cases.whole_table(rng)),
             advice="Print the three entropies and the two shares, and compare them by hand.",
@@ -117,6 +123,7 @@ GET_BEST_SPLIT = Exercise(
                 call(*root("1100", "1010", "1000", "0110", "0011")),
                 call(*root("11000", "10110", "11100", "01100")),
                 call(X, y, ALL_ROWS),
+                call(*root("1100", *["1010"] * 8, "1110")),
             ],
             lambda rng: call(*cases.whole_table(rng)),
             repeat=12,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,14 @@ def tree_and_rows(rng: Generator, values: np.ndarray, off_threshold: float = 0.5
     return call(random_tree(rng, values), rng.integers(-4, 4, size=(25, 3)) + off_threshold)
 
 
+def chain(depth: int) -> Node:
+    """Return a tree of that depth, whose leaf of value v takes the rows with x = -v."""
+    return ask(0, 0.5 - depth, depth, chain(depth - 1)) if depth else Node(0)
+
+
+# As in the trees that build_tree grows, the nodes with a question have a value too.
+AS_GROWN = replace(ask(0, 9.0, 1, replace(ask(1, 0.5, 0, 1), value=0)), value=1)
+
 PREDICT = Exercise(
     reference.predict,
     checks=[
@@ -37,13 +46,21 @@ PREDICT = Exercise(
             [
                 call(ask(0, 9.0, 1, 0), np.array([[7.0], [15.0], [8.0]])),
                 call(ask(0, 9.0, 1, ask(1, 0.5, 0, 1)), np.array([[12.0, 0], [7, 0], [10, 1]])),
+                call(AS_GROWN, np.array([[7, 0], [12, 0], [10, 1]])),
+                call(chain(6), np.array([[-6.0], [-2.0], [0.0], [-4.0], [-1.0]])),
             ],
             lambda rng: tree_and_rows(rng, np.arange(3)),
             repeat=3,
         ),
         Check(
             "Numbers at the leaves",
-            [call(ask(1, 3.0, 2.5, -0.75), np.array([[0.0, 4.0], [9.0, 1.0]]))],
+            [
+                call(ask(1, 3.0, 2.5, -0.75), np.array([[0.0, 4.0], [9.0, 1.0]])),
+                call(
+                    ask(0, -1.5, 2, ask(2, 0.5, 0.125, -3.5)),
+                    np.array([[-2.0, 0, 0], [0, 0, 1], [0, 1, 0]]),
+                ),
+            ],
             lambda rng: tree_and_rows(rng, rng.normal(size=20).round(3)),
             repeat=3,
         ),

@@ -25,7 +25,13 @@ ONE_HOT = Exercise(
     checks=[
         Check(
             "One column for each category",
-            [call(np.array(["oval", "pointy", "oval"]), ["oval", "pointy"])],
+            [
+                call(np.array(["oval", "pointy", "oval"]), ["oval", "pointy"]),
+                call(
+                    np.array(["red", "dark red", "blue", "grey"]),
+                    ["blue", "dark red", "grey", "red"],
+                ),
+            ],
             lambda rng: words_to_encode(rng, in_order=True),
             repeat=3,
         ),
@@ -84,13 +90,17 @@ CANDIDATE_THRESHOLDS = Exercise(
     checks=[
         Check(
             "Distinct values, in any order",
-            [call(np.array([1.0, 2.0, 6.0])), call(np.array([6.0, -1.0, 2.0]))],
+            [
+                call(np.array([1.0, 2.0, 6.0])),
+                call(np.array([6.0, -1.0, 2.0])),
+                call(np.array([9.0, -3.5, 20.0, 0.25, -8.0, 4.125])),
+            ],
             lambda rng: call(tables.distinct_values(rng, int(rng.integers(3, 15)))),
             repeat=4,
         ),
         Check(
             "Repeated values",
-            [call(np.array([4, 1, 1, 4, 2]))],
+            [call(np.array([4, 1, 1, 4, 2])), call(np.array([29, -9, 3, -2, 29, -9, 16]))],
             lambda rng: call(tables.repeated_values(rng, 12)),
             repeat=4,
         ),

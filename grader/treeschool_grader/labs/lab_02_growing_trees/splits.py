@@ -39,13 +39,18 @@ BEST_THRESHOLD = Exercise(
             [
                 call(np.array([1.0, 2.0, 4.0, 8.0]), np.array([0, 0, 1, 1])),
                 call(np.array([5.0, 1.0, 4.0, 2.0, 3.0]), np.array([0, 0, 1, 0, 1])),
+                call(np.array([0.25, -3.5, -1.0, 2.0]), np.array([1, 0, 1, 1])),
+                call(np.array([0.25, -3.5, -1.0, 2.0]), np.array([1, 1, 1, 0])),
             ],
             lambda rng: call(tables.distinct_values(rng, 14), tables.mixed_labels(rng, 14)),
             repeat=4,
         ),
         Check(
             "Equal values with different labels",
-            [call(np.array([1, 2, 2, 2, 3, 3]), np.array([0, 0, 0, 1, 1, 1]))],
+            [
+                call(np.array([1, 2, 2, 2, 3, 3]), np.array([0, 0, 0, 1, 1, 1])),
+                call(np.array([1, 0, 1, 0, 1]), np.array([1, 0, 0, 0, 1])),
+            ],
             lambda rng: call(tables.repeated_values(rng, 17), tables.mixed_labels(rng, 17)),
             repeat=4,
         ),
@@ -133,6 +138,10 @@ BEST_NUMERIC_SPLIT = Exercise(
             [
                 call(np.array([[1.0, 10.0], [3.0, 20.0], [2.0, 30.0]]), np.array([0, 0, 1])),
                 call(np.array([[1.0, 10.0], [2.0, 30.0], [3.0, 20.0]]), np.array([0, 0, 1])),
+                call(
+                    np.array([[-1.5, -2.25], [0.5, -4.0], [2.0, -1.0], [3.0, -3.0]]),
+                    np.array([0, 1, 0, 1]),
+                ),
             ],
             lambda rng: table_off_zero(rng, 2),
             repeat=5,
@@ -145,6 +154,10 @@ BEST_NUMERIC_SPLIT = Exercise(
                     np.array([1, 1, 0, 0, 1]),
                 ),
                 call(np.array([[0, 7.5, 2], [0, 9.0, 4], [1, 8.5, 4]]), np.array([1, 1, 0])),
+                call(
+                    np.array([[0, 1, 0, 1, -2], [1, 1, 0, 1, 5], [1, 0, 1, 0, -1]]),
+                    np.array([0, 1, 0]),
+                ),
             ],
             lambda rng: table_off_zero(rng, 5),
             repeat=4,

@@ -37,7 +37,7 @@ SHOULD_STOP = Exercise(
     checks=[
         Check(
             "A pure node",
-            [node(), node([1, 1, 1]), node([0, 0, 0])],
+            [node(), node([1, 1, 1]), node([0, 0, 0]), node([1, 1, 1, 1, 1, 0, 1, 1, 1, 1, 1])],
             partial(random_node, rule="pure"),
             repeat=7,
         ),
@@ -49,7 +49,13 @@ SHOULD_STOP = Exercise(
         ),
         Check(
             "The least gain",
-            [node(gain=0.05), node(gain=0.1), node(gain=1e-16, min_gain=1e-9)],
+            [
+                node(gain=0.05),
+                node(gain=0.1),
+                node(gain=1e-16, min_gain=1e-9),
+                node(gain=0.0999),
+                node(gain=0.0, min_gain=-1),
+            ],
             partial(random_node, rule="gain"),
             repeat=7,
         ),

@@ -72,20 +72,33 @@ BOTH_LARGE = (
     np.array([0, 0, 0, 0, 1, 1, 1]),
 )
 A_BAND = column(0, 0, 0, 0, 1, 1, 0)
+# Each question parts off the longest run, so the tree is three deep, all on one side.
+STAIRS = column(0, 0, 0, 0, 1, 1, 1, 0, 0, 1)
 
 BUILD_TREE = Exercise(
     reference.build_tree,
     checks=[
         Check(
             "Growing until the leaves are pure",
-            [call(*column(0, 1, 1)), call(*BOTH_LARGE), call(*A_BAND)],
+            [
+                call(*column(0, 1, 1)),
+                call(*BOTH_LARGE),
+                call(*A_BAND),
+                call(-BOTH_LARGE[0].astype(int), BOTH_LARGE[1]),
+                call(*STAIRS),
+            ],
             lambda rng: call(*tables.table(rng, 10)),
             repeat=3,
             rule=is_greedy,
         ),
         Check(
             "A depth limit",
-            [call(*A_BAND, max_depth=depth) for depth in (0, 1, 2)],
+            [
+                *(call(*A_BAND, max_depth=depth) for depth in (0, 1, 2)),
+                call(-A_BAND[0], A_BAND[1], max_depth=1),
+                call(*STAIRS, max_depth=2),
+                call(-STAIRS[0], STAIRS[1], max_depth=2),
+            ],
             lambda rng: call(*tables.table(rng, 12), max_depth=2),
             repeat=3,
             rule=is_greedy,

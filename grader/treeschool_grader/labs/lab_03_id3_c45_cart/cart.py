@@ -94,6 +94,11 @@ BEST_CART_SPLIT = Exercise(
             [
                 call(tables.SOIL[:, None], tables.FLOWERS, [False]),
                 call(*GINI_AND_ENTROPY_DISAGREE, [False, False]),
+                call(
+                    np.array([["a", "red"], ["b", "dark red"], ["a", "grey"], ["b", "red"]]),
+                    np.array([2, 0, 1, 2]),
+                    [False, False],
+                ),
             ],
             words,
             repeat=4,
@@ -103,7 +108,13 @@ BEST_CART_SPLIT = Exercise(
             [
                 call(
                     np.array([[1.0], [2.0], [4.0], [5.0], [6.0]]), np.array([0, 0, 1, 2, 1]), [True]
-                )
+                ),
+                call(
+                    np.array([[2, 0.25], [2, -3.5], [1, -1], [1, -1]]),
+                    np.array([1, 0, 1, 1]),
+                    [True, True],
+                ),
+                call(np.array([[4], [-2], [1], [1]]), np.array([2, 0, 0, 1]), [True]),
             ],
             numbers,
             repeat=4,

@@ -16,16 +16,21 @@ IMPURITY_CHECKS = [
         [call(np.array([0, 1])), call(np.array([1, 0, 0, 0]))],
         lambda rng: call(tables.labels(rng, int(rng.integers(5, 30)), 2)),
         repeat=4,
+        edge=True,
     ),
     Check(
         "Three classes or more",
-        [call(np.array([0, 1, 0, 2])), call(np.array([3, 1, 0, 2]))],
+        [
+            call(np.array([0, 1, 0, 2])),
+            call(np.array([3, 1, 0, 2])),
+            call(np.array([0, 1, 2, 3, 4, 5, 6, 6, 6, 1])),
+        ],
         lambda rng: call(tables.labels(rng, int(rng.integers(10, 30)), int(rng.integers(3, 8)))),
         repeat=4,
     ),
     Check(
         "Classes that are absent from the node",
-        [call(np.array([0, 3, 3, 0]))],
+        [call(np.array([0, 3, 3, 0])), call(np.array([11, 4, 9, 11]))],
         lambda rng: call(tables.labels_with_gaps(rng)),
         repeat=4,
         edge=True,
@@ -84,13 +89,20 @@ COLUMN_CHECKS = [
         [
             call(np.array(["dry", "dry", "wet", "wet"]), np.array([0, 0, 0, 1])),
             call(tables.SOIL, tables.FLOWERS),
+            call(
+                np.array(["red", "dark red", "red", "grey", "green", "red", "blue"]),
+                np.array([0, 1, 3, 2, 0, 0, 1]),
+            ),
         ],
         lambda rng: column_and_labels(rng, tables.WORDS),
         repeat=5,
     ),
     Check(
         "Categories as integers, and three classes",
-        [call(np.array([5, 5, 5, 5, 2, 2]), np.array([0, 0, 1, 2, 1, 1]))],
+        [
+            call(np.array([5, 5, 5, 5, 2, 2]), np.array([0, 0, 1, 2, 1, 1])),
+            call(np.array([0, 21, 0, 13, 21, 1, 0]), np.array([0, 1, 2, 2, 0, 1, 0])),
+        ],
         lambda rng: column_and_labels(rng, tables.CODES),
         repeat=5,
     ),

@@ -95,7 +95,11 @@ BUILD_MANY_WAY_TREE = Exercise(
     checks=[
         Check(
             "A tree by information gain",
-            [call(*ONE_QUESTION, "gain"), call(*spelled(CRITERIA_DISAGREE), "gain")],
+            [
+                call(*ONE_QUESTION, "gain"),
+                call(*spelled(CRITERIA_DISAGREE), "gain"),
+                call(*CRITERIA_DISAGREE_BELOW, "gain"),
+            ],
             lambda rng: table(rng, "gain"),
             repeat=3,
             rule=is_greedy,
@@ -218,13 +222,22 @@ PREDICT_MANY_WAY = Exercise(
             [
                 call(ask(0, 0, {"a": 2, "b": 0, "c": 1}), np.array([["c"], ["a"], ["b"]])),
                 call(PLANT_TREE, np.array([["wet", "shade"], ["dry", "sun"], ["wet", "sun"]])),
+                call(
+                    ask(0, 2, {"dark red": PLANT_TREE, "red": 5}),
+                    np.array([["wet", "sun", "red"], ["wet", "shade", "dark red"]]),
+                ),
             ],
             lambda rng: tree_and_rows(rng, tables.WORDS),
             repeat=4,
         ),
         Check(
             "Categories that a node has never seen",
-            [call(PLANT_TREE, np.array([["wet", "lamp"], ["damp", "sun"], ["wet", "shade"]]))],
+            [
+                call(PLANT_TREE, np.array([["wet", "lamp"], ["damp", "sun"], ["wet", "shade"]])),
+                call(
+                    ask(3, 0, {"dark red": 1, "grey": 2}), np.array([["red"], ["green"], ["grey"]])
+                ),
+            ],
             lambda rng: tree_and_rows(rng, tables.WORDS, unseen=1),
             repeat=4,
             advice="A row with no branch to follow gets the value of the node that it is at.",

@@ -32,7 +32,11 @@ VARIANCE_REDUCTION = Exercise(
         ),
         Check(
             "Sides of different sizes",
-            [call(numbers(0, 4, 11), sides("LLR")), call(numbers(9, 1, 2, 6), sides("LRRR"))],
+            [
+                call(numbers(0, 4, 11), sides("LLR")),
+                call(numbers(9, 1, 2, 6), sides("LRRR")),
+                call(numbers(-1.5, 0.25, 2, -0.5, 1), sides("LRRLR")),
+            ],
             cases.unequal_sides,
             repeat=4,
         ),
@@ -46,7 +50,11 @@ VARIANCE_REDUCTION = Exercise(
         ),
         Check(
             LARGE_TARGETS,
-            [call(LARGE + numbers(0, 0.5, 2, 3.5), sides("LLRR"))],
+            [
+                call(LARGE + numbers(0, 0.5, 2, 3.5), sides("LLRR")),
+                call(LARGE + numbers(0, 2, 3.5), sides("LRR")),
+                call(LARGE + numbers(0, 0.5, 3.5), sides("LLR")),
+            ],
             lambda rng: cases.unequal_sides(rng, LARGE),
             repeat=2,
             edge=True,
@@ -62,20 +70,28 @@ SPLIT_SSE = Exercise(
     checks=[
         Check(
             "A threshold between two values",
-            [call(X4, Y4, 2.5), call(numbers(3, 1, 4, 2), numbers(8, 0, 2, 1), 3.5)],
+            [
+                call(X4, Y4, 2.5),
+                call(numbers(3, 1, 4, 2), numbers(8, 0, 2, 1), 3.5),
+                call(numbers(0.5, -2, -1, 3, -4), numbers(1.5, -0.25, 2, 0, -3), -0.75),
+            ],
             cases.between_values,
             repeat=4,
         ),
         Check(
             "A threshold equal to a value",
-            [call(X4, Y4, 2.0)],
+            [call(X4, Y4, 2.0), call(numbers(-1.5, 1, -1.5, -4), numbers(0.5, 7, -2, 1), -1.5)],
             cases.on_a_value,
             repeat=2,
             edge=True,
         ),
         Check(
             "An empty side",
-            [call(numbers(1, 2), numbers(1, 5), 9.0), call(numbers(1, 2), numbers(1, 7), 0.0)],
+            [
+                call(numbers(1, 2), numbers(1, 5), 9.0),
+                call(numbers(1, 2), numbers(1, 7), 0.0),
+                call(numbers(1, 2), numbers(-0.5, 1.25), 9.0),
+            ],
             cases.beyond_the_values,
             repeat=4,
             edge=True,
@@ -94,23 +110,36 @@ SPLIT_SSE = Exercise(
     equal=CLOSE,
 )
 
+# Only the long column tells a sweep from the slow search that the lesson gives, so it alone is
+# a general check.
 BEST_SWEEP_SPLIT = Exercise(
     reference.best_sweep_split,
     checks=[
         Check(
             "Rows in any order",
-            [call(X4, Y4), call(numbers(7, 1, 9, 2, 4), numbers(10, 1, 12, 3, 2))],
+            [
+                call(X4, Y4),
+                call(numbers(7, 1, 9, 2, 4), numbers(10, 1, 12, 3, 2)),
+                call(numbers(0.5, -2, -1, 3), numbers(1.5, -3.25, 2, 1)),
+                call(numbers(0.5, -2, -1, 3), numbers(1.5, 0.25, 2, -4)),
+            ],
             cases.any_order,
             rule=is_a_best_cut,
             advice="Print the SSE of every gap, and compare each with what split_sse says.",
+            edge=True,
         ),
         Check(
             "Repeated values of x",
-            [call(numbers(1, 2, 2, 3), numbers(0, 1, 9, 12))],
+            [
+                call(numbers(1, 2, 2, 3), numbers(0, 1, 9, 12)),
+                call(numbers(1, -4, -1.5, 1, -1.5), numbers(1.5, -3.25, 2, 1, 0)),
+                call(numbers(1, -4, -1.5, -4, -1.5), numbers(-4, 0.25, 2, 1, 0)),
+            ],
             lambda rng: call(cases.repeated_values(rng, 20), cases.targets(rng, 20)),
             repeat=6,
             rule=is_a_best_cut,
             advice="Rows with the same x cross to the left together.",
+            edge=True,
         ),
         Check(
             f"Speed: a column of {LONG:,} rows",
@@ -133,7 +162,11 @@ BEST_SWEEP_SPLIT = Exercise(
         ),
         Check(
             "x has only one value",
-            [call(numbers(5), numbers(3)), call(numbers(5, 5, 5), numbers(1, 2, 6))],
+            [
+                call(numbers(5), numbers(3)),
+                call(numbers(5, 5, 5), numbers(1, 2, 6)),
+                call(numbers(-2, -2), numbers(0.5, -1.25)),
+            ],
             lambda rng: call(np.full(6, rng.normal()), cases.targets(rng, 6)),
             repeat=3,
             edge=True,
@@ -141,7 +174,11 @@ BEST_SWEEP_SPLIT = Exercise(
         ),
         Check(
             LARGE_TARGETS,
-            [call(X4, LARGE + numbers(0, 0.5, 2, 3.5))],
+            [
+                call(X4, LARGE + numbers(0, 0.5, 2, 3.5)),
+                call(X4, LARGE + numbers(0, 3, 2, 3.5)),
+                call(X4, LARGE + numbers(0, 0.5, 1, 4.5)),
+            ],
             lambda rng: cases.any_order(rng, LARGE),
             repeat=4,
             edge=True,

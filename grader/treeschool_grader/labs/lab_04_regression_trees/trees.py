@@ -29,10 +29,20 @@ BUILD_REGRESSION_TREE = Exercise(
             repeat=4,
             rule=is_a_regression_tree,
             advice="Every node needs value and n_rows, and the root asks the best of all features.",
+            edge=True,
         ),
         Check(
             "A deeper tree",
-            [call(X6, Y6, 2), call(X6, Y6, 5)],
+            [
+                call(X6, Y6, 2),
+                call(X6, Y6, 5),
+                call(
+                    columns([-1, -1, 0.5, 0.5, -1], [-2, 3, -2, 3, 1]),
+                    numbers(-4.5, -1, 6, 8.25, -4),
+                    3,
+                ),
+                call(X6, numbers(0, 1, 4, 16, 64, 256), 4),
+            ],
             lambda rng: call(*cases.table(rng, 12), int(rng.integers(2, 5))),
             repeat=3,
             rule=is_a_regression_tree,
@@ -93,7 +103,7 @@ BUILD_REGRESSION_TREE = Exercise(
         ),
         Check(
             LARGE_TARGETS,
-            [call(X6, LARGE + Y6, 2)],
+            [call(X6, LARGE + Y6, 2), call(columns([1, 2, 3]), LARGE + numbers(0, 0.5, 3.5), 2, 1)],
             lambda rng: call(*cases.table(rng, 10, LARGE), 2, 1),
             repeat=1,
             edge=True,
@@ -109,20 +119,29 @@ RMSE_AND_R2 = Exercise(
     checks=[
         Check(
             "Useful predictions",
-            [call(Y4, numbers(3, 3, 13, 13)), call(numbers(0, 10), numbers(2, 12)), call(Y4, Y4)],
+            [
+                call(Y4, numbers(3, 3, 13, 13)),
+                call(numbers(0, 10), numbers(2, 12)),
+                call(Y4, Y4),
+                call(numbers(-1.5, 0.25, 2), numbers(-1, 0, 2.5)),
+            ],
             lambda rng: cases.predicted(rng, miss=0.3),
             repeat=4,
         ),
         Check(
             "Predictions worse than the mean",
-            [call(numbers(1, 3), numbers(5, 1))],
+            [call(numbers(1, 3), numbers(5, 1)), call(numbers(-0.5, 1, 0.25), numbers(2, -1.5, 1))],
             lambda rng: cases.predicted(rng, miss=4),
             repeat=2,
             edge=True,
         ),
         Check(
             "Equal targets",
-            [call(numbers(4), numbers(1)), call(numbers(4, 4), numbers(2, 6))],
+            [
+                call(numbers(4), numbers(1)),
+                call(numbers(4, 4), numbers(2, 6)),
+                call(numbers(0, 0, 0), numbers(0.5, -1, 0)),
+            ],
             lambda rng: call(np.full(4, float(rng.integers(9))), cases.targets(rng, 4)),
             repeat=3,
             edge=True,
@@ -130,7 +149,10 @@ RMSE_AND_R2 = Exercise(
         ),
         Check(
             LARGE_TARGETS,
-            [call(LARGE + numbers(0, 10), LARGE + numbers(2, 12))],
+            [
+                call(LARGE + numbers(0, 10), LARGE + numbers(2, 12)),
+                call(LARGE + numbers(0, 0.5, 2), LARGE + numbers(0.25, 1, 2)),
+            ],
             lambda rng: cases.predicted(rng, miss=0.3, offset=LARGE),
             repeat=3,
             edge=True,
@@ -154,7 +176,11 @@ K_FOLD_INDICES = Exercise(
         ),
         Check(
             "Rows left over",
-            [call(8, 3, seed=0, times=1)],
+            [
+                call(8, 3, seed=0, times=1),
+                call(11, 5, seed=0, times=1),
+                call(14, 5, seed=0, times=1),
+            ],
             lambda rng: cases.fold_sizes(rng, even=False),
             repeat=3,
             probe=many_times,

@@ -53,6 +53,7 @@ PRUNE_PESSIMISTIC = Exercise(
                 call(mingers_tree()),
                 call(tree_of([(2, 5, 2), [(7, 5, 2), (3, 5, 4), (0, 0, 3)]])),
                 call(tree_of([[(0, 3, 1), (1, 4, 1), (0, 7, 4)], (10, 6, 3)])),
+                call(tree_of([(4, 0, 0), (0, 1, 0), (0, 0, 1)])),
             ],
             such_that(lambda rng: call(random_tree(rng, 8, widest=3)), _pep_cuts_clearly),
             repeat=4,
@@ -226,7 +227,10 @@ PRUNE_CRITICAL_VALUE = Exercise(
         ),
         Check(
             MANY_WAY,
-            [call(mingers_tree(), critical_value) for critical_value in (8, 10, 12)],
+            [
+                *(call(tree_of([(2, 0, 0), (0, 2, 0), (0, 0, 2)]), bar) for bar in (13.1, 13.3)),
+                *(call(mingers_tree(), critical_value) for critical_value in (8, 10, 12)),
+            ],
             such_that(partial(_cvp_case, widest=3), _cvp_cuts_clearly),
             repeat=3,
             advice=MANY_WAY_ADVICE,

@@ -119,6 +119,7 @@ PRUNE_COST_COMPLEXITY = Exercise(
                 call(on_a_line([(3, 0), (0, 2)]), *rows([1, 2], "01")),
                 call(THREE_LEAVES, *rows([1, 2, 3], "011")),
                 call(THREE_LEAVES, *rows([1, 2, 3], "000")),
+                call(*cases.TWO_FEATURES),
             ],
             such_that(lambda rng: cases.tree_and_rows(rng, 5, 20), _one_best_tree),
             repeat=4,
@@ -230,6 +231,11 @@ PRUNE_OPTIMAL = Exercise(
                 call(
                     tree_of(
                         [[(5, 0, 0), (0, 1, 0)], [(0, 6, 0), (0, 0, 3)], [(2, 0, 0), (0, 0, 4)]]
+                    )
+                ),
+                call(
+                    tree_of(
+                        [[(4, 0, 0), (0, 3, 0), (0, 0, 1)], [(0, 0, 9), [(0, 6, 0), (2, 0, 0)]]]
                     )
                 ),
             ],

@@ -9,6 +9,7 @@ from numpy.random import Generator
 
 from treeschool.tree import Node
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
+from treeschool_grader.labs.arrays import columns
 from treeschool_grader.labs.lab_05_pruning import cases
 from treeschool_grader.labs.lab_05_pruning.cases import BUS, on_a_line, rows, such_that
 from treeschool_reference import lab_05_pruning as reference
@@ -49,6 +50,11 @@ BAND = rows([1, 2, 3, 4, 5, 6], "000110")
 EARLY_BAND = rows([1, 2, 3, 4, 5, 6, 7, 8], "01110000")
 # The root asks x <= 4.5. Its left child may then ask x <= 2.5.
 STRAGGLER = rows([1, 2, 3, 4, 5, 6, 7], "1101000")
+# The root asks about the last column, and a child about the first. Equal rows differ in label.
+GRID = (
+    columns([-7, -7, -1, -1, -1, -7, -7, -7, -1, -1, -1], [1] * 11, [-7] * 5 + [5] * 6),
+    np.array([0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1]),
+)
 
 
 def _row_on_the_threshold(rng: Generator) -> Call:
@@ -69,6 +75,8 @@ BUILD_PRE_PRUNED_TREE = Exercise(
                 call(*BAND, *rows([4, 5, 5, 6], "1111")),
                 call(*EARLY_BAND, *rows([1, 2, 3, 6, 7], "01111")),
                 call(*STRAGGLER, *rows([1, 7], "10")),
+                call(*FOUR_ROWS, *rows([1, 2, 3, 4], "0001")),
+                call(*GRID, *GRID),
             ],
             such_that(lambda rng: _grid(rng, 1), _grows_clearly),
             repeat=3,
@@ -83,6 +91,9 @@ BUILD_PRE_PRUNED_TREE = Exercise(
                 call(*BAND, *rows([4, 4, 5, 5, 6, 6], "111100"), 2),
                 call(*EARLY_BAND, *rows([1, 1, 2, 2, 3, 3, 6, 7], "00111111"), 2),
                 call(*STRAGGLER, *rows([1, 1, 7, 7], "1100"), 2),
+                call(*FOUR_ROWS, *rows([1, 2, 4], "001"), 2),
+                call(*GRID, *GRID, 2),
+                call(*rows([1, 1, 2, 2], "0011"), *rows([1, 2, 2], "011"), 2),
             ],
             such_that(lambda rng: _grid(rng, int(rng.integers(2, 4))), _grows_clearly),
             repeat=2,
@@ -190,6 +201,9 @@ PRUNE_REDUCED_ERROR = Exercise(
                 call(THREE_LEAVES, *rows([1, 1, 2, 2, 3], "11110")),
                 call(FOUR_LEAVES, *rows([1, 2, 3, 4, 4], "00100")),
                 call(FORK, *rows([1, 1, 2, 3, 3], "00111")),
+                # The lower question helps, and yet the root does better as a leaf.
+                call(on_a_line([(0, 2), [(5, 0), (0, 1)]]), *rows([1, 1, 2, 2, 3], "00001")),
+                call(*cases.TWO_FEATURES),
             ],
             such_that(lambda rng: cases.tree_and_rows(rng, 5, 40), _clearly_partly_cut),
             repeat=5,

@@ -42,6 +42,18 @@ def on_a_line(nested: Any) -> Node:
     return tree
 
 
+def _on_two_features() -> tuple[Node, np.ndarray, np.ndarray]:
+    """Return a tree whose questions read different columns, and validation rows for it."""
+    tree = on_a_line([[(0, 2), (5, 0)], [(0, 6), (1, 0)]])
+    for node, question in zip(questions(tree), [(1, -0.5), (0, -1.5), (0, 0.5)], strict=True):
+        node.feature, node.threshold = question
+    X = np.array([[-2.0, -1], [0, -1], [0, -3], [0, 2], [1, 0], [-2, 1]])
+    return tree, X, np.array([1, 0, 0, 1, 1, 1])
+
+
+TWO_FEATURES = _on_two_features()
+
+
 def random_tree(rng: Generator, leaves: int, widest: int = 2) -> Node:
     """Return a tree with `widest` classes, and up to that many children at a node."""
     shares = rng.dirichlet([0.8] * widest, leaves)

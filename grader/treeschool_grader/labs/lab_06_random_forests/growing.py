@@ -26,6 +26,10 @@ LABELS = np.array([0, 0, 2, 0, 0, 2, 2, 2, 1, 1, 1, 1])
 TARGETS = np.array([9.0, 2.0, 14.0, 3.5, 20.0, 7.0, 1.5, 12.0, 11.0, 4.0, 15.5, 8.5])
 # Four columns tie, so a forest's questions show whether its features come from rng.
 TWINS = np.repeat([[1.0, 5.0, 0.0, 4.0, 7.0], [2.0, 5.0, 3.0, 8.0, 9.0]], 6, axis=0)
+# Every feature ties at every node, so bagging asks only about the first. A forest does not.
+COPIES = np.repeat(SMALL_X[:, :1], 6, axis=1)
+# Each target dwarfs the one before, so in any sample the best question parts off the greatest.
+STEEP = 1e6 + 10.0 ** (np.arange(12) // 2)
 
 
 def squared_error(y: np.ndarray) -> float:
@@ -35,7 +39,7 @@ def squared_error(y: np.ndarray) -> float:
 def splits_are_best(
     got: Any, X: np.ndarray, y: np.ndarray, task: str, n_trees: int, *, any_feature: bool, **_: Any
 ) -> Complaint | None:
-    if complaint := probes.not_trees_and_samples(got, len(y), n_trees):
+    if complaint := probes.ensemble_rule(got, X, y, task, n_trees):
         return complaint
     for tree, sample in zip(got[0].trees, got[1], strict=True):
         complaint = judge_tree(
@@ -55,20 +59,31 @@ def splits_are_best(
 
 def large_targets(rng: Generator) -> Call:
     X, y = table(rng, NUMBERS, 12, 3)
-    return call(X, y + 1e6, NUMBERS, 2, seed=seed(rng))
+    return call(X, y + 1e6, NUMBERS, 3, seed=seed(rng))
 
 
 def shared_checks(any_feature: bool) -> list[Check]:
-    own_sample = partial(Check, repeat=1, probe=once, rule=probes.ensemble_rule)
+    rule = probes.forest_rule if any_feature else probes.ensemble_rule
+    own_sample = partial(Check, repeat=1, probe=once, rule=rule)
+
+    def drawing(y: np.ndarray, task: str) -> list[Call]:
+        """Return, for a forest, a case that bagging fails."""
+        return [call(COPIES, y, task, 5, seed=7, max_features=1)] if any_feature else []
+
+    # Only the last column follows the targets. A forest may not draw it, so it gets no other.
+    for_steep = SMALL_X[:, :1] if any_feature else SMALL_X[:, 2::-1]
     return [
         own_sample(
             "Classes: each tree is grown in full on a bootstrap sample of its own",
-            [call(SMALL_X[:, :2], LABELS, CLASSES, 3, seed=1)],
+            [
+                call(SMALL_X[:, :2], LABELS, CLASSES, 3, seed=1),
+                *drawing(np.arange(12) % 3, CLASSES),
+            ],
             lambda rng: call(*table(rng, CLASSES, 13, 5), CLASSES, 4, seed=seed(rng)),
         ),
         own_sample(
             "Numbers: each tree is grown in full on a bootstrap sample of its own",
-            [call(SMALL_X[:, :2], TARGETS, NUMBERS, 3, seed=2)],
+            [call(SMALL_X[:, :2], TARGETS, NUMBERS, 3, seed=2), *drawing(TARGETS, NUMBERS)],
             lambda rng: call(*table(rng, NUMBERS, 12, 1), NUMBERS, 3, seed=seed(rng)),
         ),
         Check(
@@ -77,6 +92,14 @@ def shared_checks(any_feature: bool) -> list[Check]:
             edge=True,
             probe=many_times,
             rule=probes.seeded_ensembles_rule,
+        ),
+        Check(
+            "Each question parts off a target that dwarfs the others",
+            [call(for_steep - 6.5, STEEP, NUMBERS, 3, seed=8)],
+            edge=True,
+            probe=once,
+            rule=probes.steep_targets_rule,
+            advice="Let grow_tree grow each tree, on the rows of the sample that you return.",
         ),
         Check(
             "Each threshold is its feature's best" if any_feature else "Each split is the best",
@@ -148,7 +171,10 @@ FIT_FOREST = Exercise(
         *shared_checks(any_feature=True),
         Check(
             "Every node draws its features afresh",
-            [call(SMALL_X, TARGETS, NUMBERS, 3, seed=4, max_features=1)],
+            [
+                call(SMALL_X, TARGETS, NUMBERS, 3, seed=4, max_features=1),
+                call(COPIES, TARGETS, NUMBERS, 3, seed=9, max_features=1),
+            ],
             lambda rng: call(
                 *table(rng, NUMBERS, 12, 6), NUMBERS, 3, seed=seed(rng), max_features=1
             ),

@@ -78,7 +78,10 @@ OUT_OF_BAG_ROWS = Exercise(
     checks=[
         Check(
             "A sample with repeats",
-            [call(np.array([4, 0, 4, 2, 0]), 5)],
+            [
+                call(np.array([4, 0, 4, 2, 0]), 5),
+                call(np.array([11, 0, 3, 3, 9, 0, 7, 11, 1, 7, 7, 4]), 12),
+            ],
             lambda rng: some_left_out(rng, last_rows_drawn=True),
         ),
         Check(
@@ -141,17 +144,25 @@ COMBINE_PREDICTIONS = Exercise(
             [
                 call(np.array([[0, 2], [2, 2], [0, 1]]), CLASSES),
                 call(np.array([[0, 3], [0, 1], [1, 0], [2, 3], [3, 2]]), CLASSES),
+                call(np.array([[11, 4], [9, 10], [11, 10]]), CLASSES),
             ],
             lambda rng: votes(rng, tied=False),
         ),
         Check(
             "Numbers: the mean",
-            [call(np.array([[1.0, 10.0], [2.0, 10.0], [6.0, 11.5]]), NUMBERS)],
+            [
+                call(np.array([[1.0, 10.0], [2.0, 10.0], [6.0, 11.5]]), NUMBERS),
+                call(np.array([[-1.5, 0.25, 3.0], [0.25, -2.0, 3.0]]), NUMBERS),
+            ],
             lambda rng: call(rng.normal(5, 20, (rng.integers(3, 7), rng.integers(7, 12))), NUMBERS),
         ),
         Check(
             "A tied vote goes to the lowest class",
-            [call(np.array([[2, 0, 1], [1, 3, 1]]), CLASSES)],
+            [
+                call(np.array([[2, 0, 1], [1, 3, 1]]), CLASSES),
+                call(np.array([[8, 1, 10, 2], [1, 8, 2, 10]]), CLASSES),
+                call(np.array([[0, 9], [5, 3], [3, 11], [5, 9], [3, 3]]), CLASSES),
+            ],
             lambda rng: votes(rng, tied=True),
             edge=True,
         ),

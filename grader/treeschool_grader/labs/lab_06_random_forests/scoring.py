@@ -57,7 +57,13 @@ OUT_OF_BAG_SCORE = Exercise(
                     SAMPLES,
                     [0, 0, 1, 1],
                     CLASSES,
-                )
+                ),
+                by_hand(
+                    [stump(3.5, 2, 0), stump(2.5, 0, 2), stump(1.5, 2, 2)],
+                    SAMPLES,
+                    [2, 1, 2, 2],
+                    CLASSES,
+                ),
             ],
             lambda rng: random_stumps(rng, CLASSES, 9, all_judged=True),
             repeat=6,
@@ -77,7 +83,15 @@ OUT_OF_BAG_SCORE = Exercise(
         ),
         Check(
             "Rows that every tree saw are left out",
-            [by_hand([stump(2.5, 1, 2)], [[0, 1, 1, 0]], [1, 1, 2, 1], CLASSES)],
+            [
+                by_hand([stump(2.5, 1, 2)], [[0, 1, 1, 0]], [1, 1, 2, 1], CLASSES),
+                by_hand(
+                    [stump(2.5, -1.5, 2.25), stump(1.5, 0.5, 4.0)],
+                    [[1, 1, 3, 3], [1, 1, 2, 2]],
+                    [-1.0, 9.0, 2.5, 3.0],
+                    NUMBERS,
+                ),
+            ],
             lambda rng: random_stumps(rng, NUMBERS, 2, all_judged=False),
             repeat=2,
             edge=True,
@@ -192,7 +206,12 @@ PERMUTATION_IMPORTANCE = Exercise(
     checks=[
         importance(
             "Classes: the fall in accuracy",
-            [importance_case([1, 0], SIGNS, [0, 1, 1, 1], CLASSES, 1, seed=1, times=18)],
+            [
+                importance_case([1, 0], SIGNS, [0, 1, 1, 1], CLASSES, 1, seed=1, times=18),
+                importance_case(
+                    [0, 1], np.fliplr(SIGNS), [0, 0, 1, 1], CLASSES, 1, seed=5, times=20
+                ),
+            ],
             hidden_classes,
         ),
         importance(

@@ -17,6 +17,7 @@ from treeschool_grader.labs.lab_07_boosting.rules import is_a_best_stump, is_ada
 from treeschool_reference import lab_07_boosting as reference
 
 FIVE_X, FIVE_Y = counting(5), signs("++-+-")
+A_BAND = columns([1, 2, 2, 3, 3, 3, 3]), signs("+--++++")
 KEEP = "model.trees.append(stump)"
 GINI = "2 * plus * minus / (plus + minus)"
 
@@ -46,6 +47,7 @@ FIT_WEIGHTED_STUMP = Exercise(
             lambda rng: call(*inseparable(rng, 9), np.full(9, 1 / 9)),
             repeat=4,
             rule=is_a_best_stump,
+            edge=True,
         ),
         Check(
             "Unequal weights",
@@ -53,6 +55,11 @@ FIT_WEIGHTED_STUMP = Exercise(
                 call(FIVE_X, FIVE_Y, numbers(1, 1, 1, 4, 1)),
                 call(counting(4), signs("+-+-"), numbers(5, 3, 5, 1)),
                 call(columns([1, 3, 2], [4, 5, 6]), signs("++-"), numbers(0.2, 0.3, 0.5)),
+                call(
+                    columns([0.5, -2, 1, -1], [-3, 0.25, -1.5, 2]),
+                    signs("+--+"),
+                    numbers(0.1, 0.4, 0.3, 0.05),
+                ),
             ],
             lambda rng: call(*inseparable(rng, 9), uneven_weights(rng, 9, rng.uniform(1, 9))),
             repeat=6,
@@ -142,7 +149,12 @@ FIT_ADABOOST = Exercise(
     checks=[
         Check(
             "Several rounds",
-            [call(FIVE_X, FIVE_Y, 2), call(FIVE_X, FIVE_Y, 3)],
+            [
+                call(FIVE_X, FIVE_Y, 2),
+                call(FIVE_X, FIVE_Y, 3),
+                # The vote is perfect before the last round, and no stump is.
+                call(*A_BAND, 5),
+            ],
             lambda rng: call(*inseparable(rng, 7), int(rng.integers(3, 6))),
             repeat=3,
             rule=is_adaboost,

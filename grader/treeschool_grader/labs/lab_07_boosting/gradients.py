@@ -13,6 +13,7 @@ from treeschool_reference import lab_07_boosting as reference
 ADD_A_TREE = "scores = scores + weight * predict(tree, X)"
 BASE = 'np.log(mean / (1 - mean)) if loss == "logistic" else mean'
 FOUR_X, FOUR_Y = counting(4), numbers(2, 4, 10, 16)
+CORNERS = columns([-1, -1, 0.5, 0.5], [-2, 3, -2, 3])
 
 
 def stump(threshold: float, left: float | Node, right: float | Node, feature: int = 0) -> Node:
@@ -41,19 +42,41 @@ STAGED_PREDICTIONS = Exercise(
     checks=[
         Check(
             "Votes with different says",
-            [call(Ensemble([stump(1.5, 1, -1), stump(2.5, 1, -1)], [2.0, 0.5]), counting(3))],
+            [
+                call(Ensemble([stump(1.5, 1, -1), stump(2.5, 1, -1)], [2.0, 0.5]), counting(3)),
+                call(
+                    Ensemble(
+                        [stump(1.5, 1, -1), stump(-0.5, -1, 1, 1), stump(2.5, 1, -1)],
+                        [2.0, 0.75, -0.5],
+                    ),
+                    columns([1, 2, 3], [0, -1, 0]),
+                ),
+            ],
             votes,
             repeat=3,
         ),
         Check(
             "A base, and trees that predict numbers",
-            [call(Ensemble([stump(2.5, -5, 5), stump(3.5, -2, 6)], [0.5, 0.5], 8.0), FOUR_X)],
+            [
+                call(Ensemble([stump(2.5, -5, 5), stump(3.5, -2, 6)], [0.5, 0.5], 8.0), FOUR_X),
+                call(
+                    Ensemble(
+                        [stump(2, -0.5, stump(3, 0.25, 1.5)), Node(0.5), stump(1, 2, -1)],
+                        [0.1] * 3,
+                        -1.5,
+                    ),
+                    FOUR_X,
+                ),
+            ],
             amounts,
             repeat=3,
         ),
         Check(
             "One tree and one row",
-            [call(Ensemble([Node(3.0)], [0.5], 1.0), counting(1))],
+            [
+                call(Ensemble([Node(3.0)], [0.5], 1.0), counting(1)),
+                call(Ensemble([stump(1, -0.5, 2)], [0.5], 1.0), counting(1)),
+            ],
             lambda rng: amounts(rng, 1, 1),
             repeat=1,
             edge=True,
@@ -108,19 +131,28 @@ NEGATIVE_GRADIENT = Exercise(
     checks=[
         Check(
             "The squared loss",
-            [call(FOUR_Y, np.full(4, 8.0), "squared")],
+            [
+                call(FOUR_Y, np.full(4, 8.0), "squared"),
+                call(numbers(-1.5, 0.25), numbers(0.5, -2), "squared"),
+            ],
             lambda rng: scored(rng, "squared"),
             repeat=2,
         ),
         Check(
             "The absolute loss",
-            [call(numbers(2, 8, 16), np.full(3, 8.0), "absolute")],
+            [
+                call(numbers(2, 8, 16), np.full(3, 8.0), "absolute"),
+                call(numbers(-1.5, -1.5, 0.25), numbers(-1.501, -1.499, -2), "absolute"),
+            ],
             lambda rng: scored(rng, "absolute"),
             repeat=2,
         ),
         Check(
             "The logistic loss",
-            [call(np.array([1, 0, 1]), numbers(0, 2, 2), "logistic")],
+            [
+                call(np.array([1, 0, 1]), numbers(0, 2, 2), "logistic"),
+                call(np.array([0, 1, 0]), numbers(-0.5, -6, 9), "logistic"),
+            ],
             lambda rng: scored(rng, "logistic"),
             repeat=2,
         ),
@@ -176,6 +208,7 @@ FIT_GRADIENT_BOOSTING = Exercise(
             [
                 call(FOUR_X, FOUR_Y, "squared", 2, 0.5, 1),
                 call(FOUR_X, FOUR_Y, "squared", 1, 0.1, 2),
+                call(CORNERS, numbers(-4.5, 1, 2, 12), "squared", 4, 0.3, 1),
             ],
             targets_to_boost,
             repeat=2,
@@ -184,7 +217,18 @@ FIT_GRADIENT_BOOSTING = Exercise(
         ),
         Check(
             "The logistic loss",
-            [call(counting(5), np.array([0, 0, 1, 0, 1]), "logistic", 2, 0.5, 1)],
+            [
+                call(counting(5), np.array([0, 0, 1, 0, 1]), "logistic", 2, 0.5, 1),
+                call(
+                    columns([1, 1, 2, 2, 2, 3, 3, 3]),
+                    np.array([0, 1, 0, 0, 0, 1, 1, 0]),
+                    "logistic",
+                    3,
+                    0.2,
+                    2,
+                ),
+                call(columns([7, 7, 7], [1, 1, 2]), np.array([0, 1, 1]), "logistic", 1, 0.5, 1),
+            ],
             labels_to_boost,
             repeat=2,
             rule=is_gradient_boosting,
@@ -195,6 +239,7 @@ FIT_GRADIENT_BOOSTING = Exercise(
             [
                 call(counting(1), numbers(3), "squared", 2, 0.5, 1),
                 call(columns([4, 4]), numbers(1, 5), "squared", 2, 0.5, 1),
+                call(columns([4, 4]), numbers(1, 2.5), "squared", 3, 0.3, 2),
             ],
             lambda rng: call(np.ones((3, 2)), rng.normal(5, 1, 3), "squared", 3, 0.3, 2),
             repeat=1,

@@ -35,6 +35,7 @@ LEARNER_WEIGHT = Exercise(
             [
                 call(np.full(5, 0.2), crosses("...x.")),
                 call(numbers(0.1, 0.6, 0.3), crosses("x.x")),
+                call(numbers(0.01, 0.99), crosses("x.")),
             ],
             lambda rng: call(*missing(rng, rng.uniform(0.01, 0.35))),
             repeat=4,
@@ -47,7 +48,11 @@ LEARNER_WEIGHT = Exercise(
         ),
         Check(
             "No better than chance",
-            [call(numbers(0.5, 0.5), crosses("x.")), call(numbers(0.75, 0.25), crosses("x."))],
+            [
+                call(numbers(0.5, 0.5), crosses("x.")),
+                call(numbers(0.75, 0.25), crosses("x.")),
+                call(numbers(0.99, 0.01), crosses("x.")),
+            ],
             lambda rng: call(*missing(rng, rng.uniform(0.6, 0.99))),
             repeat=2,
             edge=True,
@@ -55,7 +60,11 @@ LEARNER_WEIGHT = Exercise(
         ),
         Check(
             "No error, or almost none",
-            [call(numbers(0.5, 0.5), crosses("..")), call(numbers(1e-12, 1), crosses("x."))],
+            [
+                call(numbers(0.5, 0.5), crosses("..")),
+                call(numbers(1e-12, 1), crosses("x.")),
+                call(numbers(1e-9, 1), crosses("x.")),
+            ],
             lambda rng: call(*missing(rng, rng.uniform(1e-13, 1e-11))),
             repeat=2,
             edge=True,
@@ -192,6 +201,7 @@ DRAW_BY_WEIGHT = Exercise(
             [
                 call(numbers(0.5, 0.5), 2, seed=2, times=60),
                 call(numbers(0.9, 0.1), 40, seed=5, times=4),
+                call(numbers(0.5, 0.1, 0.1, 0.3), 200, seed=6, times=4),
             ],
             lambda rng: call(np.r_[0.5, uneven_weights(rng, 5, 0.5)], 40, seed=seed(rng), times=4),
             repeat=1,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
@@ -31,6 +32,38 @@ def fit(X: np.ndarray, y: np.ndarray, **settings: Any) -> Call:
     return call(X, y, **SETTINGS | settings)
 
 
+def fit_xgboost(
+    X: np.ndarray,
+    y: np.ndarray,
+    *,
+    objective: str,
+    n_estimators: int,
+    learning_rate: float,
+    max_depth: int,
+    reg_lambda: float,
+    gamma: float,
+    min_child_weight: float,
+) -> Ensemble:
+    """Fit the model that the exercises describe, since a failing check shows it as expected.
+
+    The reference's own booster copies the library instead: it works in float32, and sends NaN
+    left in a column that had no gap.
+    """
+    mean = float(np.mean(y))
+    model = Ensemble(base=math.log(mean / (1 - mean)) if objective == LOGISTIC else mean)
+    settings = (learning_rate, max_depth, reg_lambda, min_child_weight)
+    margins = np.full(len(y), model.base)
+    for _ in range(n_estimators):
+        g, h = reference.gradients_and_hessians(y, margins, objective)
+        tree = reference.prune_by_gamma(reference.grow_boosted_tree(X, g, h, *settings), gamma)
+        for node in tree.nodes():
+            # Gradients that cancel leave rounding noise, which would be shown as 1e-17.
+            node.value = 0.0 if abs(node.value) < 1e-12 else node.value
+        model.trees.append(tree)
+        margins += tree_output(tree, X)
+    return model
+
+
 def has_one_right_model(case: Call) -> bool:
     """Return whether rounding cannot change the model.
 
@@ -39,7 +72,7 @@ def has_one_right_model(case: Call) -> bool:
     (X, y), settings = case.args, case.kwargs
     rate, depth, gamma = settings["learning_rate"], settings["max_depth"], settings["gamma"]
     reg_lambda, least = settings["reg_lambda"], settings["min_child_weight"]
-    model: Ensemble = reference.fit_xgboost(X, y, **settings)
+    model = fit_xgboost(X, y, **settings)
     margins = np.full(len(y), model.base)
     for kept in model.trees:
         g, h = reference.gradients_and_hessians(y, margins, settings["objective"])
@@ -83,20 +116,41 @@ def no_rounds(rng: Generator) -> Call:
 THREE_ROWS = column(1, 2, 3)
 
 FIT_XGBOOST = Exercise(
-    reference.fit_xgboost,
-    # The reference works in float32, as XGBoost does, and sends NaN left in a column that had
-    # no gap. Exercise 7 checks gains and sides; here the values show where the rows went.
+    fit_xgboost,
+    # Exercise 7 checks gains and sides; here the values show where the rows went.
     equal=Equal(rtol=1e-4, atol=1e-4, ignore=("gain", "missing_left")),
     checks=[
         Check(
             "Squared error",
-            [fit(column(1, 2), floats(2, 10), n_estimators=1), fit(column(1, 2), floats(2, 10))],
+            [
+                fit(column(1, 2), floats(2, 10), n_estimators=1),
+                fit(column(1, 2), floats(2, 10)),
+                fit(
+                    cases.CORNERS,
+                    np.array([-5, 1, 2, 12]),
+                    n_estimators=4,
+                    learning_rate=0.3,
+                    reg_lambda=0,
+                ),
+                fit(
+                    column(1, 2, 3, 4), floats(20, 3.5, 2, 0), reg_lambda=2.5, min_child_weight=1.5
+                ),
+            ],
             lambda rng: problem(rng, SQUARED),
             repeat=2,
         ),
         Check(
             "Logistic loss",
-            [fit(THREE_ROWS, np.array([0, 1, 1]), objective=LOGISTIC)],
+            [
+                fit(THREE_ROWS, np.array([0, 1, 1]), objective=LOGISTIC),
+                fit(
+                    column(1, 2, 3, 4),
+                    np.array([1, 0, 0, 0]),
+                    objective=LOGISTIC,
+                    n_estimators=3,
+                    min_child_weight=0.2,
+                ),
+            ],
             lambda rng: problem(rng, LOGISTIC),
             repeat=2,
         ),
@@ -112,14 +166,20 @@ FIT_XGBOOST = Exercise(
         ),
         Check(
             "Missing values",
-            [fit(column(1, 3, nan), floats(2, 8, 2))],
+            [
+                fit(column(1, 3, nan), floats(2, 8, 2)),
+                fit(cases.WITH_GAPS, floats(20, 4, 21, -30, -9, -10), max_depth=2, reg_lambda=0.5),
+            ],
             lambda rng: problem(rng, SQUARED, gaps=0.1),
             repeat=1,
             edge=True,
         ),
         Check(
             "No rounds: the base alone",
-            [fit(column(1, 2), floats(2, 10), n_estimators=0)],
+            [
+                fit(column(1, 2), floats(2, 10), n_estimators=0),
+                fit(column(1, 2), floats(2, -0.5), n_estimators=0),
+            ],
             no_rounds,
             repeat=1,
             edge=True,

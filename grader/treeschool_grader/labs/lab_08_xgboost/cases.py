@@ -14,6 +14,10 @@ from treeschool_reference.margins import goes_left
 # Far above float32 rounding, so that the order of summation cannot change the best split.
 CLEAR_LEAD = 1e-3
 
+CORNERS = np.array([[-1, -2], [-1, 3], [0.5, -2], [0.5, 3]])
+# The first column parts the rows in two, and then each half asks about the one with the gaps.
+WITH_GAPS = np.array([[-1, -2], [-1, 3], [-1, np.nan], [0.5, -2], [0.5, 3], [0.5, np.nan]])
+
 
 def floats(*values: float) -> np.ndarray:
     return np.array(values, dtype=float)

@@ -24,12 +24,22 @@ def labels(rng: Generator) -> Call:
 GRADIENTS_AND_HESSIANS = Exercise(
     reference.gradients_and_hessians,
     checks=[
-        Check("Squared error", [call(floats(2, 11), floats(6, 6), SQUARED)], targets, repeat=3),
+        Check(
+            "Squared error",
+            [
+                call(floats(2, 11), floats(6, 6), SQUARED),
+                call(np.array([3]), floats(-0.5), SQUARED),
+                call(1e6 + floats(0.1, -2), 1e6 + floats(0.3, 1), SQUARED),
+            ],
+            targets,
+            repeat=3,
+        ),
         Check(
             "Logistic loss",
             [
                 call(np.array([1, 0]), floats(0, 0), LOGISTIC),
                 call(np.array([1, 0, 1]), floats(2, 2, -1), LOGISTIC),
+                call(floats(1, 0, 1), floats(-6, 0.5, 6), LOGISTIC),
             ],
             labels,
             repeat=3,
@@ -83,13 +93,18 @@ def many_leaves(rng: Generator) -> Call:
 LEAF_WEIGHT = Exercise(
     reference.leaf_weight,
     checks=[
-        Check("One leaf", [call(9.0, 3.0, 1.0), call(-9.0, 3.0, 6.0)], one_leaf, repeat=3),
+        Check(
+            "One leaf",
+            [call(9.0, 3.0, 1.0), call(-9.0, 3.0, 6.0), call(9, 3, 1), call(-0.5, 0.25, 1.5)],
+            one_leaf,
+            repeat=3,
+        ),
         Check(
             "Many leaves at once", [call(floats(9, -2), floats(1, 6), 2.0)], many_leaves, repeat=3
         ),
         Check(
             "No penalty",
-            [call(9.0, 3.0, 0.0)],
+            [call(9.0, 3.0, 0.0), call(0.5, 0.01, 0)],
             lambda rng: call(rng.normal(), rng.uniform(0.01, 1), 0.0),
             repeat=3,
             edge=True,
@@ -137,7 +152,12 @@ SPLIT_GAIN = Exercise(
     checks=[
         Check(
             "One split",
-            [call(9.0, 3.0, -9.0, 3.0, 1.0), call(6.0, 1.0, -2.0, 2.0, 1.0)],
+            [
+                call(9.0, 3.0, -9.0, 3.0, 1.0),
+                call(6.0, 1.0, -2.0, 2.0, 1.0),
+                call(4, 1, 5, 2, 0),
+                call(-4.5, 0.25, 1.5, 2.5, 1.5),
+            ],
             unlike_children,
             repeat=3,
         ),

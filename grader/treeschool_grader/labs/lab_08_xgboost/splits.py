@@ -43,6 +43,11 @@ def by_hand(x: list[float], g: list[float], least: float, h: list[float] | None 
     return call(floats(*x), floats(*g), np.ones(len(x)) if h is None else floats(*h), 1.0, least)
 
 
+def weighed(x: list[float], g: list[float], reg_lambda: float, least: float = 0) -> Call:
+    """Return a public case of four rows whose h all differ."""
+    return call(floats(*x), floats(*g), floats(0.5, 0.125, 1, 0.25), reg_lambda, least)
+
+
 def shuffled(rng: Generator, x: np.ndarray, g: np.ndarray, h: np.ndarray, least: float) -> Call:
     order = rng.permutation(len(x))
     return call(x[order], g[order], h[order], penalty(rng), float(least))
@@ -102,7 +107,12 @@ BEST_EXACT_SPLIT = Exercise(
     checks=[
         Check(
             "Rows in any order",
-            [by_hand([1, 3], [2, -2], 0), by_hand([4, 1, 2], [-3, 2, 1], 0)],
+            [
+                by_hand([1, 3], [2, -2], 0),
+                by_hand([4, 1, 2], [-3, 2, 1], 0),
+                weighed([0.5, -2, -1.25, 3], [1.5, -2, 0.25, 1], 2.5),
+                call(np.array([3, 1, 2]), floats(-3, 2, 0.5), np.ones(3), 0, 1),
+            ],
             distinct_values,
             repeat=4,
         ),
@@ -112,6 +122,7 @@ BEST_EXACT_SPLIT = Exercise(
                 by_hand([1, 2, 3, 4], [6, -1, -2, -3], 1.5),
                 by_hand([1, 2, 3, 4], [3, 2, 1, -6], 1.5),
                 by_hand([1, 2, 3, 4], [6, -1, -2, -3], 0.75, h=[0.5, 0.5, 0.5, 0.5]),
+                weighed([0.5, -2, -1.25, 3], [1.5, -6, 0.25, 4], 2.5, 0.3),
             ],
             outlier_at_one_end,
             repeat=4,
@@ -226,7 +237,12 @@ BEST_SPLIT_WITH_MISSING = Exercise(
     checks=[
         Check(
             "Missing rows take the better side",
-            [by_hand([1, 3, nan], [4, -2, -2], 0), by_hand([1, 3, nan], [2, -4, 2], 0)],
+            [
+                by_hand([1, 3, nan], [4, -2, -2], 0),
+                by_hand([1, 3, nan], [2, -4, 2], 0),
+                weighed([-0.5, nan, -2, nan], [-3, 1.5, 2, 0.25], 2.5),
+                weighed([0.5, nan, -2, 3], [-3, -1.5, 2, -1], 0),
+            ],
             gaps_like_one_side,
             repeat=4,
         ),
@@ -241,11 +257,19 @@ BEST_SPLIT_WITH_MISSING = Exercise(
             repeat=4,
         ),
         Check(
-            "No row is missing", [by_hand([1, 3], [2, -2], 0)], distinct_values, repeat=4, edge=True
+            "No row is missing",
+            [by_hand([1, 3], [2, -2], 0), weighed([0.5, -2, -1.25, 3], [1.5, -2, 0.25, 1], 2.5)],
+            distinct_values,
+            repeat=4,
+            edge=True,
         ),
         Check(
             "Missing against present",
-            [by_hand([7, nan], [2, -2], 0), by_hand([1, 3, nan], [2, 2, -4], 0)],
+            [
+                by_hand([7, nan], [2, -2], 0),
+                by_hand([1, 3, nan], [2, 2, -4], 0),
+                by_hand([0, nan, 0, nan], [2, -3, 1, -1], 1),
+            ],
             gaps_unlike_the_rest,
             repeat=4,
             edge=True,

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 from numpy import nan
 from numpy.random import Generator
@@ -17,6 +19,15 @@ def fork(gain: float, left: Node | None = None, right: Node | None = None) -> No
     """Return a split node for a public case, with a leaf wherever no child is given."""
     children = [left or Node(-1.0), right or Node(1.0)]
     return Node(0.5, feature=0, threshold=2.5, children=children, gain=gain, missing_left=False)
+
+
+# As in a grown tree, each node has its own value and n_rows. Missing rows go left at the root.
+AS_GROWN = replace(
+    fork(3.0, Node(-2.0, 1), replace(fork(1.0, Node(1.0, 2), Node(2.0, 3)), value=1.5, n_rows=5)),
+    n_rows=6,
+    feature=1,
+    missing_left=True,
+)
 
 
 def random_tree(rng: Generator, depth: int, most: float = 40.0, *, falling: bool) -> Node:
@@ -56,6 +67,8 @@ PRUNE_BY_GAMMA = Exercise(
                 call(fork(1.0), 2.0),
                 call(fork(3.0, fork(1.0)), 2.0),
                 call(fork(1.5, fork(1.0)), 2.0),
+                call(fork(1.9, None, fork(1.5, fork(1.0), fork(0.5))), 2.0),
+                call(AS_GROWN, 2.0),
             ],
             lambda rng: to_prune(rng, falling=True),
             repeat=4,
@@ -66,6 +79,7 @@ PRUNE_BY_GAMMA = Exercise(
                 call(fork(1.0, fork(3.0)), 2.0),
                 call(fork(1.0, fork(1.0, fork(1.0)), fork(3.0)), 2.0),
                 call(fork(1.0, fork(9.0), fork(9.0, fork(1.0))), 2.0),
+                call(fork(1.0, None, fork(1.0, None, fork(1.0, None, fork(3.0)))), 2.0),
             ],
             lambda rng: to_prune(rng, falling=False),
             repeat=4,
@@ -159,6 +173,18 @@ GROW_BOOSTED_TREE = Exercise(
                 by_hand(column(1, 2, 3), [5, 0, -6], 2),
                 by_hand(column(1, 2, 3, 4), [40, -20, 8, -2], 3),
                 by_hand(column(1, 2, 3, 4), [6, -1, -2, -3], 1, least=2),
+                call(
+                    cases.CORNERS,
+                    floats(-6.5, -1, 1.5, 9),
+                    floats(0.5, 1, 0.25, 0.75),
+                    0.3,
+                    2,
+                    0.25,
+                    0.125,
+                ),
+                call(column(1, 2, 3, 4), floats(6, -1, -2, -4), np.full(4, 0.5), 0.1, 2, 0, 0.75),
+                by_hand(column(1, 2, 3, 4), [-2, 8, -20, 40], 2),
+                by_hand(column(1, 2, 3, 4), [40, -20, 8, -2], 2),
             ],
             lambda rng: rows_to_grow_on(rng, gaps=0),
             repeat=3,
@@ -169,6 +195,8 @@ GROW_BOOSTED_TREE = Exercise(
                 by_hand(column(1, 3, nan), [2, -4, 2], 1),
                 by_hand(column(1, 2, 3, nan), [9, -2, -3, -4], 1, least=2),
                 by_hand(column(1, 2, 3, nan), [9, 0, -5, -5], 1),
+                by_hand(cases.WITH_GAPS, [-20, -4, -21, 30, 9, 10], 2),
+                by_hand(column(1, 3, nan), [0.2, -0.4, 0.2], 1),
             ],
             lambda rng: rows_to_grow_on(rng, gaps=0.15),
             repeat=3,

@@ -47,15 +47,23 @@ QUANTILE_BINS = Exercise(
             [
                 binned(40, 10, 30, 20, max_bin=2),
                 binned(1, 2, 3, 4, 5, 6, 7, 100, max_bin=3),
+                binned(0.25, -2.5, 7, -1, 3, 1.5, 12, max_bin=4),
+                binned(1e9 + 3, 1e9, 1e9 + 2, 1e9 + 1, max_bin=2),
+                call(np.arange(300.0), 256),
             ],
             lambda rng: many_values(rng, offset=float(rng.choice([0, 1e9]))),
             repeat=4,
         ),
         Check(
             "Few values: a bin for each",
-            [binned(7, 5, 5, max_bin=4), binned(1, 1, 1, 1, 2, 3, max_bin=3)],
+            [
+                binned(7, 5, 5, max_bin=4),
+                binned(1, 1, 1, 1, 2, 3, max_bin=3),
+                binned(1, 1, 1, 2, 3, 4, max_bin=3),
+            ],
             lambda rng: crowded(rng, spare_bins=int(rng.integers(2))),
             repeat=4,
+            title="A bin for each value, but only if there are bins enough",
         ),
         Check(
             "A value that is picked twice",
@@ -66,7 +74,12 @@ QUANTILE_BINS = Exercise(
         ),
         Check(
             "Missing values",
-            [binned(2, nan, 1, max_bin=4), binned(1, 2, 3, 4, nan, nan, max_bin=2)],
+            [
+                binned(2, nan, 1, max_bin=4),
+                binned(1, 2, 3, 4, nan, nan, max_bin=2),
+                # The lesson's max_bin, where the bin of the missing rows does not fit in a byte.
+                binned(2, nan, 1, max_bin=256),
+            ],
             lambda rng: many_values(rng, n_missing=9),
             repeat=3,
             edge=True,

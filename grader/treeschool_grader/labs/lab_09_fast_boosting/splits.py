@@ -94,13 +94,25 @@ BEST_HISTOGRAM_SPLIT = Exercise(
             [
                 search([[4, -4, 0]], [[1, 3, 0]]),
                 search([[3, 0, -1, 0], [2, 4, -4, 0]], [[2, 2, 2, 0], [2, 2, 2, 0]], 2.0),
+                search(
+                    [[-1, 0, 0, 0, 0], [1, -1, 1, -2, 0], [1.5, 2, 0.5, -5, 0]],
+                    [[3, 0, 0, 0, 0], [1, 0.5, 0.5, 1, 0], [0.5, 1, 0.75, 0.75, 0]],
+                    1.5,
+                    0.5,
+                ),
             ],
             stepped,
             repeat=4,
         ),
         Check(
             "Missing rows take the better side",
-            [search([[4, -6, 2]], [[2, 2, 2]]), search([[6, -4, -2]], [[2, 2, 2]])],
+            [
+                search([[4, -6, 2]], [[2, 2, 2]]),
+                search([[6, -4, -2]], [[2, 2, 2]]),
+                search([[1, -1, 0.5], [-4.5, 6, -1]], [[2, 1, 0.5], [1.5, 1, 1]], 2.5, 0.5),
+                # The lesson's 256 bins.
+                search([[0] * 254 + [4, -6, 2]], [[0] * 254 + [2, 2, 2]]),
+            ],
             lambda rng: stepped(rng, missing_like=int(rng.choice([-1, 1]))),
             repeat=6,
         ),
@@ -135,6 +147,7 @@ BEST_HISTOGRAM_SPLIT = Exercise(
                 search([[2, 2, 0]], [[2, 2, 0]]),
                 search([[0.001, -0.001, 0]], [[2, 2, 0]]),
                 search([[0.0015, -0.0015, 0]], [[2, 2, 0]]),
+                search([[2, 4, 0]], [[1, 2, 0]], reg_lambda=0.0),
             ],
             nothing_to_gain,
             repeat=2,

@@ -36,6 +36,9 @@ EARLY_STOPPING = Exercise(
                 call([5.0, 6.0, 1.0], 1),
                 call([5.0, 3.0, 6.0, 4.0, 1.0], 2),
                 call([5.0, 6.0, 4.0, 7.0, 8.0, 1.0], 2),
+                call([-1.0, -0.5, -2.0, -1.5, -1.75, -1.9, -3.0], 3),
+                call([1e12, 1e12 - 1, 1e12, 1e12 - 2], 1),
+                call([3.0, *[4.0] * 9, 2.0, *[4.0] * 10, 1.0], 10),
             ],
             curve,
             repeat=6,
@@ -43,7 +46,7 @@ EARLY_STOPPING = Exercise(
         ),
         Check(
             "No loss is taken after the stop",
-            [call([5.0, 6.0, 7.0, 8.0], 1)],
+            [call([5.0, 6.0, 7.0, 8.0], 1), call([5.0, 6.0, 4.0, 7.0, 6.0, 5.0, 1.0, 0.0], 3)],
             curve,
             repeat=3,
             edge=True,
@@ -51,7 +54,11 @@ EARLY_STOPPING = Exercise(
         ),
         Check(
             "Only a lower loss is a new best",
-            [call([5.0, 5.0, 5.0, 1.0], 2), call([5.0, 4.9999999, 6.0, 1.0], 1)],
+            [
+                call([5.0, 5.0, 5.0, 1.0], 2),
+                call([5.0, 4.9999999, 6.0, 1.0], 1),
+                call([0.0, 0.0, -1.0, -1.0, -1.0, -1.0, -2.0], 3),
+            ],
             lambda rng: curve(rng, level=True),
             repeat=3,
             edge=True,

@@ -17,6 +17,8 @@ FOUR_ROWS = (
     np.array([1.0, -2.0, 4.0, 8.0]),
     np.array([0.5, 0.25, 1.0, 2.0]),
 )
+# With the lesson's max_bin = 256, where the last bin does not fit in a byte.
+WIDE_BINS = (np.array([[0], [256], [200]]), np.array([1.0, -2.0, 4.0]), np.array([0.5, 0.25, 1.0]))
 
 
 def rows(*numbers: int) -> np.ndarray:
@@ -51,7 +53,7 @@ GRADIENT_HISTOGRAMS = Exercise(
         ),
         Check(
             "Bins that no row uses",
-            [call(*FOUR_ROWS, rows(0, 1, 2, 3), 4)],
+            [call(*FOUR_ROWS, rows(0, 1, 2, 3), 4), call(*WIDE_BINS, rows(0, 1, 2), 256)],
             lambda rng: node(rng, 24, unused_bins=2),
             repeat=2,
             edge=True,
@@ -129,9 +131,15 @@ SIBLING_HISTOGRAMS = Exercise(
     checks=[
         Check(
             "Both children, the left one first",
-            [family(FOUR_ROWS, rows(2), rows(0, 3)), family(FOUR_ROWS, rows(3, 0, 2), rows(1))],
+            [
+                family(FOUR_ROWS, rows(2), rows(0, 3)),
+                family(FOUR_ROWS, rows(3, 0, 2), rows(1)),
+                family(FOUR_ROWS, rows(1), rows(3, 0, 2), blank=True),
+                family(WIDE_BINS, rows(0, 2), rows(1), 256),
+            ],
             lambda rng: children(rng, [6, 13]),
             repeat=4,
+            advice="The larger child comes by subtraction: its own g and h may have been set to 0.",
         ),
         Check(
             "Only the smaller child's rows are read",

@@ -11,7 +11,13 @@ from treeschool.probes.lab_10_choosing_a_model.learners import (
     with_ties,
 )
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
-from treeschool_grader.labs.lab_10_choosing_a_model.cases import FOLDS, X, Y, random_table
+from treeschool_grader.labs.lab_10_choosing_a_model.cases import (
+    FOLDS,
+    UNEVEN_FOLDS,
+    X,
+    Y,
+    random_table,
+)
 from treeschool_reference import lab_10_choosing_a_model as reference
 
 
@@ -34,14 +40,26 @@ CROSS_VALIDATED_SEARCH = Exercise(
     checks=[
         Check(
             "One setting, the least error first",
-            [call({"shift": [2, 0, -3]}, X, Y, FOLDS, RMSE)],
+            [
+                call({"shift": [2, 0, -3]}, X, Y, FOLDS, RMSE),
+                call({"shift": [0, 5, -3, 2, 1]}, X, Y, FOLDS, RMSE),
+            ],
             lambda rng: _search(rng, RMSE, slope=4),
             repeat=1,
             probe=with_settings,
         ),
         Check(
             "Every combination of several settings",
-            [call({"scale": [0, 1], "shift": [1, 4]}, X, Y, FOLDS, RMSE)],
+            [
+                call({"scale": [0, 1], "shift": [1, 4]}, X, Y, FOLDS, RMSE),
+                call(
+                    {"slope": [0.5, -1.25], "scale": [0.75], "shift": [-2.0, 0.25, 1.5]},
+                    X,
+                    Y,
+                    UNEVEN_FOLDS,
+                    RMSE,
+                ),
+            ],
             lambda rng: _search(rng, RMSE, slope=2, scale=3, shift=2),
             repeat=1,
             probe=with_settings,

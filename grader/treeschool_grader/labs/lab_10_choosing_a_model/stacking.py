@@ -35,7 +35,11 @@ OUT_OF_FOLD_PREDICTIONS = Exercise(
     checks=[
         Check(
             "Each row's prediction, in the table's order",
-            [call("mean", X, Y, FOLDS), call("nearest", X, Y, UNEVEN_FOLDS)],
+            [
+                call("mean", X, Y, FOLDS),
+                call("nearest", X, Y, UNEVEN_FOLDS),
+                call("nearest", np.c_[X, [9.0, -3, 8, -1]], Y - 4.5, UNEVEN_FOLDS),
+            ],
             lambda rng: call("nearest", *random_table(rng)),
             repeat=2,
             probe=with_learner,
@@ -120,6 +124,13 @@ STACK_PREDICTIONS = Exercise(
             [
                 call(["mean", "nearest"], X, Y, X_TEST, FOLDS),
                 call(["mean", "nearest"], X, np.array([1.0, 2.0, 4.0, 8.0]), X_TEST, UNEVEN_FOLDS),
+                call(
+                    ["nearest", "mean"],
+                    np.c_[X, -X],
+                    X[:, 0] - 4.5,
+                    np.c_[X_TEST, -X_TEST],
+                    UNEVEN_FOLDS,
+                ),
             ],
             lambda rng: _stack(rng, ["nearest", "mean"], n_test=5),
             repeat=2,

@@ -118,24 +118,16 @@ def meta_learner_misled(
                     f"training table: {complaint.id}",
                     f"In the meta-learner's training table: {complaint}",
                 )
-    return None
+    return _not_from_meta_learner(got, n_test)
 
 
 def not_refitted(
     got: Any, n_learners: int, n_rows: int, n_test: int, folds: Folds
 ) -> Complaint | None:
     """Check that `spy_on_stack` saw test predictions from learners refitted on all rows."""
-    returned = got["returned"]
-    if not isinstance(returned, list) or len(returned) != n_test:
-        return Complaint(
-            "wrong length", f"The result should hold {n_test} predictions, one for each test row."
-        )
-    if not all(isinstance(origin, dict) and "given" in origin for origin in returned):
-        return Complaint(
-            "not from meta-learner",
-            "The result should be the meta-learner's predictions, as it gave them.",
-        )
-    table = [origin["given"] for origin in returned]
+    if complaint := _not_from_meta_learner(got, n_test):
+        return complaint
+    table = [origin["given"] for origin in got["returned"]]
     if complaint := _not_a_table(table, n_test, n_learners, "test"):
         return complaint
     for row, origins in enumerate(table, start=n_rows):
@@ -150,6 +142,28 @@ def not_refitted(
                     "not refitted",
                     "A test row was predicted by a learner not fitted on all the training rows.",
                 )
+    # To fit every learner once, on all the rows, is no refit: it leaves out the folds.
+    training = [row for fit in got["meta_fits"] for row in fit["training"]]
+    seen = [origin for row in training if isinstance(row, list) for origin in row]
+    if seen and all(origin and origin["row"] in origin["fitted"] for origin in seen):
+        return Complaint(
+            "folds left out",
+            "Only the test rows should be predicted from all the training rows.",
+        )
+    return None
+
+
+def _not_from_meta_learner(got: Any, n_test: int) -> Complaint | None:
+    returned = got["returned"]
+    if not isinstance(returned, list) or len(returned) != n_test:
+        return Complaint(
+            "wrong length", f"The result should hold {n_test} predictions, one for each test row."
+        )
+    if not all(isinstance(origin, dict) and "given" in origin for origin in returned):
+        return Complaint(
+            "not from meta-learner",
+            "The result should be the meta-learner's predictions, as it gave them.",
+        )
     return None
 
 
