@@ -56,6 +56,14 @@ def column(*labels: int) -> tuple[np.ndarray, np.ndarray]:
     return np.arange(1.0, len(labels) + 1)[:, None], np.array(labels)
 
 
+def down_to_two_rows(rng: Generator) -> Call:
+    """Return a case whose tree splits a node of two rows, so that the default min_rows shows."""
+    while True:
+        X, y = tables.table(rng, 10)
+        if any(node.children and node.n_rows == 2 for node in reference.build_tree(X, y).nodes()):
+            return call(X, y)
+
+
 def equal_rows(rng: Generator) -> Call:
     X, y = tables.table(rng, 5)
     return call(np.tile(X, (3, 1)), np.concatenate([y, 1 - y, y]), min_gain=-1.0)
@@ -87,7 +95,7 @@ BUILD_TREE = Exercise(
                 call(-BOTH_LARGE[0].astype(int), BOTH_LARGE[1]),
                 call(*STAIRS),
             ],
-            lambda rng: call(*tables.table(rng, 10)),
+            down_to_two_rows,
             repeat=3,
             rule=is_greedy,
         ),
@@ -149,7 +157,11 @@ BUILD_TREE = Exercise(
         ),
         Check(
             "A tied vote goes to class 0",
-            [call(*column(1, 0), max_depth=0), call(*column(0, 1), max_depth=0)],
+            [
+                call(*column(1, 0), max_depth=0),
+                call(*column(0, 1), max_depth=0),
+                call(*column(1, 0)),
+            ],
             lambda rng: call(*column(*rng.permutation([0, 1] * rng.integers(2, 5))), max_depth=0),
             repeat=3,
             edge=True,

@@ -83,6 +83,7 @@ def equal_rows(rng: Generator) -> Call:
 
 
 MIXED = np.array([["dry", 1.0], ["wet", 2.0], ["damp", 4.0], ["wet", 5.0]], dtype=object)
+CODED = np.array([[1, 0], [2, 0], [5, 3], [8, 3]])
 GINI_AND_ENTROPY_DISAGREE = tables.spelled("ap0 ap0 ap0 aq0 aq1 aq0 bq1 ap0")
 
 BEST_CART_SPLIT = Exercise(
@@ -124,13 +125,19 @@ BEST_CART_SPLIT = Exercise(
             [
                 call(MIXED, np.array([0, 1, 0, 1]), [False, True]),
                 call(MIXED, np.array([0, 0, 1, 2]), [False, True]),
+                call(MIXED, np.array([0, 0, 0, 1]), [False, True]),
+                call(MIXED, np.array([0, 0, 1, 0]), [False, True]),
             ],
             both_kinds,
             repeat=4,
         ),
         Check(
             "Categories written as numbers",
-            [call(np.array([[1], [2], [2], [3]]), np.array([0, 1, 1, 2]), [False])],
+            [
+                call(np.array([[1], [2], [2], [3]]), np.array([0, 1, 1, 2]), [False]),
+                call(CODED, np.array([0, 0, 0, 1]), [True, False]),
+                call(CODED, np.array([1, 0, 0, 0]), [True, False]),
+            ],
             coded_categories,
             repeat=4,
             edge=True,

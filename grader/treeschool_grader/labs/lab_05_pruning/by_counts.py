@@ -220,6 +220,7 @@ PRUNE_CRITICAL_VALUE = Exercise(
                 call(tree_of([(2, 0), (0, 2)]), 6),
                 call(bus_tree(), 5),
                 call(bus_tree(), 8),
+                call(tree_of([(3, 2), (2, 2)]), 0.5),
             ],
             such_that(partial(_cvp_case, widest=2), _cvp_cuts_clearly),
             repeat=4,

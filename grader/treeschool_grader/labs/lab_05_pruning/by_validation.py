@@ -93,7 +93,7 @@ BUILD_PRE_PRUNED_TREE = Exercise(
                 call(*STRAGGLER, *rows([1, 1, 7, 7], "1100"), 2),
                 call(*FOUR_ROWS, *rows([1, 2, 4], "001"), 2),
                 call(*GRID, *GRID, 2),
-                call(*rows([1, 1, 2, 2], "0011"), *rows([1, 2, 2], "011"), 2),
+                call(*rows([1, 1, 2, 2, 2], "00110"), *rows([1, 2, 2], "011"), 2),
             ],
             such_that(lambda rng: _grid(rng, int(rng.integers(2, 4))), _grows_clearly),
             repeat=2,

@@ -60,6 +60,7 @@ FIT_WEIGHTED_STUMP = Exercise(
                     signs("+--+"),
                     numbers(0.1, 0.4, 0.3, 0.05),
                 ),
+                call(counting(4), signs("+-+-"), numbers(1, 1, 1, 2)),
             ],
             lambda rng: call(*inseparable(rng, 9), uneven_weights(rng, 9, rng.uniform(1, 9))),
             repeat=6,

@@ -100,6 +100,8 @@ BEST_HISTOGRAM_SPLIT = Exercise(
                     1.5,
                     0.5,
                 ),
+                search([[-9, -4, 0]], [[1, 3, 0]]),
+                search([[-4, -9, 0]], [[3, 1, 0]]),
             ],
             stepped,
             repeat=4,
@@ -112,6 +114,7 @@ BEST_HISTOGRAM_SPLIT = Exercise(
                 search([[1, -1, 0.5], [-4.5, 6, -1]], [[2, 1, 0.5], [1.5, 1, 1]], 2.5, 0.5),
                 # The lesson's 256 bins.
                 search([[0] * 254 + [4, -6, 2]], [[0] * 254 + [2, 2, 2]]),
+                search([[4, -6, 2]], [[2, 3, 1]]),
             ],
             lambda rng: stepped(rng, missing_like=int(rng.choice([-1, 1]))),
             repeat=6,
