@@ -1,5 +1,7 @@
 """Short ways to write the arrays of a public case."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 
@@ -7,5 +9,5 @@ def numbers(*values: float) -> np.ndarray:
     return np.array(values, dtype=float)
 
 
-def columns(*features: list[float]) -> np.ndarray:
+def columns(*features: Sequence[float]) -> np.ndarray:
     return np.array(features, dtype=float).T
