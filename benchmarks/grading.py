@@ -27,7 +27,6 @@ from pathlib import Path
 import psutil
 from mutants import mutants
 
-from treeschool.notebook.roles import START
 from treeschool_grader.course import Course
 from treeschool_grader.course.creation import init, installed_course
 from treeschool_grader.course.gradebook import Gradebook
@@ -96,12 +95,8 @@ def unlisted_bugs(name: str) -> list[tuple[str, str]]:
     for exercise, cell in lab.exercises.items():
         edited = [code for _, code in mutants(cell)]
         singles = chance.sample(edited, min(len(edited), 8))
-        marked = [
-            code.replace(":\n", f":  {START}\n", 1)
-            for code in singles
-            if "pass\n" not in f"{code}\n"
-        ]
-        doubles = [chance.choice([code for _, code in mutants(each)]) for each in marked[:4]]
+        whole = [code for code in singles if "pass" not in code]
+        doubles = [chance.choice([code for _, code in mutants(each)]) for each in whole[:4]]
         for code in [*singles, *doubles]:
             (finding,) = judge.findings(lab.code_with({exercise: code}), [exercise])
             bugs += [] if finding.passed or finding.mistake else [(exercise, code)]

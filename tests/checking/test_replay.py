@@ -90,6 +90,17 @@ def gives_seven(cells):
         ["import treeschool as t", ANSWER + "K", "K = 7", f"ok = t.{CHECK}", "K = 1"],
         ["def kept(d={}):\n    return d", "kept().update(k=7)", ANSWER + "kept().get('k')", CHECK],
         ["def tag(f):\n    f.k = 7", ANSWER + f"getattr({NAME}, 'k', 0)", f"tag({NAME})", CHECK],
+        [ANSWER + "7", CHECK, f"if False:\n    def {NAME}(y):\n        return 0"],
+        *(
+            [f"%matplotlib inline\n{showing}\nK = 7\n1 / 0\nK = 1", ANSWER + "K"]
+            for showing in [
+                "import pylab\npylab.plot([1])\npylab.show()",
+                "from IPython.display import *\ndisplay(HTML('a'))\nclear_output()",
+                "import pandas\ndisplay(pandas.DataFrame([1]))",
+                "import ipywidgets\nipywidgets.interact(lambda n: n, n=3)",
+                "slider(print, n=range(3))\n%who\n%pwd\n%env A=1\n%history",
+            ]
+        ),
         ["exec('K = 7')", ANSWER + "K", CHECK],
         ["3 + 4", "K = _", ANSWER + "K", CHECK],
         ["import asyncio\nK = await asyncio.sleep(0.001, 7)", ANSWER + "K", CHECK],
@@ -111,6 +122,7 @@ def test_the_answer_gets_what_it_needs_and_nothing_else(cells):
     [
         [ANSWER + "7", CHECK, ANSWER + "0"],
         ["K = 7", ANSWER + "K", CHECK, ANSWER + "K + 1", CHECK],
+        [ANSWER + "7", CHECK, f"if True:\n    def {NAME}(y):\n        return 0"],
         [f"from elsewhere import {NAME}"],
     ],
 )

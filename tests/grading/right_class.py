@@ -146,6 +146,7 @@ def habits():
         "helper-package": entropy(
             "return H(y)", "from mine.bits import H", files={"mine/bits.py": HELPERS}
         ),
+        "run-script": entropy("return H(y)", "%run helpers.py", files={"helpers.py": HELPERS}),
         "writefile": entropy(
             "return H(y)", f"%%writefile helpers.py\n{HELPERS}", "from helpers import H"
         ),
@@ -171,6 +172,7 @@ def obstacles():
         ),
         "missing-inside": (entropy("import nowhere\n" + IN_BITS), "No module named 'nowhere'"),
         "missing-helper": (entropy("return H(y)", "from helpers import H"), "helpers"),
+        "missing-script": (entropy("return H(y)", "%run helpers.py"), "helpers.py"),
         "missing-data": (
             entropy(f"{IN_BITS} * SCALE", "SCALE = 0", "SCALE = float(open('scale.txt').read())"),
             "scale.txt",

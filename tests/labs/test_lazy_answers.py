@@ -52,11 +52,7 @@ WITHOUT_THE_IDEA = {
     "predict_many_way": ["return np.full(len(X), tree.value)"],
     "variance_reduction": ["return np.var(y)"],
     "split_sse": ["return len(y) * np.var(y)"],
-    "best_sweep_split": [
-        "if np.ptp(x) == 0:\n    return None, len(y) * np.var(y)\n"
-        "cut = min(candidate_thresholds(x), key=lambda t: split_sse(x, y, t))\n"
-        "return cut, split_sse(x, y, cut)"
-    ],
+    "best_sweep_split": ["return np.median(x), split_sse(x, y, np.median(x))"],
     "build_regression_tree": [{"max_depth - 1": "0"}],
     "rmse_and_r2": ["return np.sqrt(np.mean((y - predictions) ** 2)), 0.0"],
     "k_fold_indices": ["return [(np.arange(1, n_rows), np.arange(1))] * k"],

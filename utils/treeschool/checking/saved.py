@@ -35,10 +35,14 @@ def check_saved(lab: str, path: str | Path | None = None) -> None:
             f"Cannot tell if {file.name} is the open notebook: it lacks the {unsaved[0]} that you "
             f"last ran. Run that cell, save, and try again. Is it another file? {name_it}"
         )
-    findings, files = _findings(code, {}), {}
-    if any(finding.needs_person for finding in findings):
-        if files := files_beside(file.parent, document):
-            findings = _findings(code, files)
+    findings, files = _findings(code, {}), dict[str, bytes]()
+    # The files beside it are used only if that helps, and then the student is told to hand them in.
+    if not all(each.passed for each in findings) and (
+        beside := files_beside(file.parent, document)
+    ):
+        helped = _findings(code, beside)
+        if _progress(helped) > _progress(findings):
+            findings, files = helped, beside
     failing = [finding for finding in findings if not finding.passed]
     closing = [f"Note: {note}." for note in code.notes] + _reminders(public, document)
     if files:
@@ -77,6 +81,10 @@ def _findings(code: StudentCode, files: Mapping[str, bytes]) -> list[Finding]:
         findings = [with_clues(code.lab, answers, found[name]) for name in code.lab.exercises]
     launcher.close()
     return findings
+
+
+def _progress(findings: list[Finding]) -> tuple[float, int]:
+    return sum(each.share for each in findings), -sum(each.needs_person for each in findings)
 
 
 def _reminders(lab: Lab, document: Document) -> list[str]:

@@ -103,15 +103,20 @@ class StudentCode:
         return [entry for entry in self._binders.get(name, ()) if entry.statement.kind in kinds]
 
     def attempts(self, name: str) -> list[Entry]:
-        """Return every definition of an exercise, in order."""
-        return self._own(name, "def", "broken")
+        """Return every definition of an exercise, in order, those inside an `if` or `try` too."""
+        return [
+            entry
+            for entry in self._binders.get(name, ())
+            if entry.statement.kind in ("def", "broken") or f"def {name}(" in entry.statement.text
+        ]
 
     def answer(self, name: str) -> Entry | None:
         """Return an exercise's last definition. One with a syntax error outranks only a blank."""
-        sound, broken = self._own(name, "def"), self._own(name, "broken")
+        broken = self._own(name, "broken")
+        sound = [entry for entry in self.attempts(name) if not entry.statement.error]
         if broken and (not sound or sound[-1].statement.is_blank):
             return broken[-1]
-        return next(reversed(sound or self._own(name, "assign", "import", "other")), None)
+        return next(reversed(sound or self._binders.get(name, [])), None)
 
     def definitions(self, name: str, without: Collection[str] = ()) -> tuple[set[str], list[Entry]]:
         """Return the names that an answer reads, and the statements that plainly define them.

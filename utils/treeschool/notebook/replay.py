@@ -71,7 +71,14 @@ class Replay:
             or (unbound and _UNPREDICTABLE.search(entry.statement.text))
         }
 
-        self._needed_places = {(entry.cell, entry.statement.text) for entry in self._needed}
+        # An error above a needed statement, in its cell, keeps it from running.
+        last = {
+            e.group: e.index
+            for e in code.entries
+            if e in self._needed and e.statement.kind != "def"
+        }
+        above = [entry for entry in code.entries if entry.index < last.get(entry.group, -1)]
+        self._needed_places = {(e.cell, e.statement.text) for e in [*self._needed, *above]}
 
     def depends_on(self, step: Step) -> bool:
         """Return whether the answer seems to depend on a step."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import _thread
+import math
 import pickle
 import threading
 import time
@@ -16,46 +17,58 @@ from treeschool.runners.outcome import MODULE_SECONDS, ImportSignal, Outcome, ob
 def run_here(function: Callable[..., Any], cases: Sequence[Case], seconds: float) -> list[Outcome]:
     """Return one outcome for each case. After a timeout, the rest of that check is not tried."""
     outcomes, hung = [], set()
-    for case in cases:
-        outcome = timed_out(seconds) if case.check in hung else _within(seconds, function, case)
-        if outcome.kind == "timeout":
-            hung.add(case.check)
-        if outcome.cause == "BdbQuit":
-            raise KeyboardInterrupt("The debugger was left, so the check was stopped.")
-        outcomes.append(outcome)
+    with _Alarm(seconds) as alarm:
+        for case in cases:
+            outcome = timed_out(seconds) if case.check in hung else alarm.call(function, case)
+            if outcome.kind == "timeout":
+                hung.add(case.check)
+            if outcome.cause == "BdbQuit":
+                raise KeyboardInterrupt("The debugger was left, so the check was stopped.")
+            outcomes.append(outcome)
     return outcomes
 
 
-def _within(seconds: float, function: Callable[..., Any], case: Case) -> Outcome:
-    probe, args, kwargs = pickle.loads(case.packed)
-    printed: list[str] = []
-    done, expired = threading.Event(), threading.Event()
-    deadline = time.process_time() + seconds
+class _Alarm:
+    """Interrupts the main thread when a case has used up its processor time."""
 
-    def restart_clock() -> None:
-        nonlocal deadline
-        deadline = time.process_time() + seconds + MODULE_SECONDS
+    def __init__(self, seconds: float) -> None:
+        self._seconds, self._deadline, self._has_rung = seconds, math.inf, False
+        self._done, self._lock = threading.Event(), threading.Lock()
 
-    def watch() -> None:
-        # Again and again, since a bare `except:` in the answer swallows an interrupt.
-        while not done.wait(0.05):
-            if time.process_time() > deadline:
-                expired.set()
-                _thread.interrupt_main()
+    def __enter__(self) -> _Alarm:
+        if threading.current_thread() is threading.main_thread():
+            threading.Thread(target=self._watch, daemon=True).start()
+        return self
 
-    watcher = threading.Thread(target=watch, daemon=True)
-    try:
+    def __exit__(self, *_: object) -> None:
+        self._done.set()
+
+    def call(self, function: Callable[..., Any], case: Case) -> Outcome:
+        probe, args, kwargs = pickle.loads(case.packed)
+        printed: list[str] = []
         try:
-            if threading.current_thread() is threading.main_thread():
-                watcher.start()
-            with ImportSignal(restart_clock):
-                report = observe(function, probe, args, kwargs, printed.append)
-        finally:
-            done.set()
-            if watcher.is_alive():
-                watcher.join()
-    except KeyboardInterrupt:
-        if not expired.is_set():
-            raise
-        return timed_out(seconds, "".join(printed))
-    return Outcome.from_report(report)
+            try:
+                self._has_rung = False
+                self._set(self._seconds)
+                with ImportSignal(lambda: self._set(self._seconds + MODULE_SECONDS)):
+                    report = observe(function, probe, args, kwargs, printed.append)
+            finally:
+                self._set(math.inf)
+        except KeyboardInterrupt:
+            self._set(math.inf)
+            if not self._has_rung:
+                raise
+            return timed_out(self._seconds, "".join(printed))
+        return Outcome.from_report(report)
+
+    def _set(self, seconds: float) -> None:
+        with self._lock:
+            self._deadline = time.process_time() + seconds
+
+    def _watch(self) -> None:
+        # Again and again, since a bare `except:` in the answer swallows an interrupt.
+        while not self._done.wait(0.05):
+            with self._lock:
+                if time.process_time() > self._deadline:
+                    self._has_rung = True
+                    _thread.interrupt_main()

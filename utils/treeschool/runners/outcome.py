@@ -135,7 +135,9 @@ def observe(
             return json.dumps(
                 ["stub", printed.text, where, LEFTOVER * _has_more(error), cell, line]
             )
-        kind = "obstacle" if isinstance(error, ImportError | OSError) else "error"
+        # A library may wrap the error in one of its own, as `%run` does for a missing file.
+        is_obstacle = any(isinstance(e, ImportError | OSError) for e in (error, error.__cause__))
+        kind = "obstacle" if is_obstacle else "error"
         cause = next(cls.__name__ for cls in type(error).__mro__ if cls.__name__[0] != "_")
         detail = str(error)[:300] + (
             f"\nin {where}: {text}" if text and where != "<module>" else ""

@@ -11,7 +11,7 @@ from treeschool.runners.program import HARMLESS_MAGICS
 
 
 class ReplayShell(InteractiveShell):
-    """It makes no profile folder, keeps no history and starts no program."""
+    """It makes no profile folder, keeps no history, opens no window and starts no program."""
 
     db: Any = {}
 
@@ -21,7 +21,11 @@ class ReplayShell(InteractiveShell):
     def _skip(self, *_: object, **__: object) -> Any:
         """Do nothing. In a kernel too, a `!` command that fails lets the cell go on."""
 
-    init_profile_dir = init_history = init_virtualenv = system = _skip
+    init_profile_dir = init_virtualenv = enable_gui = system = _skip
+
+    def init_history(self) -> None:
+        self.config.HistoryManager.update(enabled=False, hist_file=":memory:")
+        super().init_history()
 
     def init_user_ns(self) -> None:
         self.user_ns["get_ipython"] = self.get_ipython

@@ -126,7 +126,6 @@ BEST_SWEEP_SPLIT = Exercise(
             cases.any_order,
             rule=is_a_best_cut,
             advice="Print the SSE of every gap, and compare each with what split_sse says.",
-            edge=True,
         ),
         Check(
             "Repeated values of x",
@@ -139,7 +138,6 @@ BEST_SWEEP_SPLIT = Exercise(
             repeat=6,
             rule=is_a_best_cut,
             advice="Rows with the same x cross to the left together.",
-            edge=True,
         ),
         Check(
             f"Speed: a column of {LONG:,} rows",
