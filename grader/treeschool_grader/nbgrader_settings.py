@@ -12,6 +12,7 @@ TEXT_STUB = f"**Your answer:** {PLACEHOLDER}"
 
 _STOCK = "nbgrader.preprocessors."
 STUDENT_VERSION = [
+    "treeschool_grader.authoring.tagging.ClearWorkedSolutions",
     _STOCK + "LockCells",
     _STOCK + "ClearSolutions",
     _STOCK + "ClearOutput",

@@ -1,4 +1,4 @@
-"""The one preprocessor that we add to nbgrader's own."""
+"""The preprocessors that we add to nbgrader's own."""
 
 from __future__ import annotations
 
@@ -6,6 +6,8 @@ import re
 from typing import Any
 
 from nbgrader.preprocessors import NbGraderPreprocessor
+
+from treeschool.notebook.roles import WORKED
 
 _MAY_STOP = re.compile(r"^(needs|check|check_saved)\(", re.MULTILINE)
 
@@ -17,3 +19,15 @@ class TagUnfinished(NbGraderPreprocessor):
         if cell.cell_type == "code" and _MAY_STOP.search(cell.source):
             cell.metadata["tags"] = [*cell.metadata.get("tags", []), "raises-exception"]
         return cell, resources
+
+
+class ClearWorkedSolutions(NbGraderPreprocessor):
+    """Leaves the worked solutions out of the student's lab."""
+
+    def preprocess(self, notebook: Any, resources: Any) -> tuple[Any, Any]:
+        notebook.cells = [
+            cell
+            for cell in notebook.cells
+            if cell.cell_type == "code" or not WORKED.match(cell.source)
+        ]
+        return notebook, resources

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 START, END = "### START CODE HERE ###", "### END CODE HERE ###"
 GIVEN = "# GIVEN"
+WORKED = re.compile(r"\s*#+ *Worked solution: *`?(\w+)", re.IGNORECASE)
 HIDDEN = "### BEGIN HIDDEN TESTS"
 GRADED = re.compile(r"^# *GRADED FUNCTION: *(\w+)", re.MULTILINE)
 WRITTEN = re.compile(r"^[#*_> \t]*your answer[*_ ]*:(?:\*\*|__)?", re.IGNORECASE | re.MULTILINE)
