@@ -17,8 +17,10 @@ def open_lab(
 ) -> None:
     """Open JupyterLab on your own copy of the labs, in work/."""
     import subprocess
+    from urllib.parse import quote
 
     from treeschool_grader.course.creation import installed_course, own_copy
+    from treeschool_grader.course.own_notebook import own_notebook
 
     # A learner on their own needs no course folder.
     alone = folder == HERE and not (folder / "course.toml").exists()
@@ -27,7 +29,8 @@ def open_lab(
     work = folder.resolve() / "work"
     own_copy(course, work)
     command = [sys.executable, "-m", "jupyterlab", f"--ServerApp.root_dir={work}"]
-    command.append(f"--LabApp.default_url=/lab/tree/{name}/{name}.ipynb")
+    notebook = (own_notebook(work, name) or work).relative_to(work)
+    command.append(f"--LabApp.default_url=/lab/tree/{quote(notebook.as_posix())}")
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         command.append("--allow-root")
     typer.echo(f"Your work is kept in {work}. To stop JupyterLab, press Ctrl-C twice.")

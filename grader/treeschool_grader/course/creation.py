@@ -6,6 +6,7 @@ from pathlib import Path
 
 from treeschool_grader.course import Course
 from treeschool_grader.course.gradebook import Gradebook
+from treeschool_grader.course.own_notebook import own_notebook
 from treeschool_grader.errors import UsageError
 from treeschool_grader.files import write_whole
 
@@ -45,7 +46,8 @@ def init(folder: Path) -> Course:
 def own_copy(course: Course, work: Path) -> None:
     """Give the learner each lab that they do not have yet."""
     for lab in course.labs():
-        _copy_if_missing(course.notebook(lab), work / lab / f"{lab}.ipynb")
+        if own_notebook(work, lab) is None:
+            _copy_if_missing(course.notebook(lab), work / lab / f"{lab}.ipynb")
 
 
 def _copy_if_missing(original: Path, copy: Path) -> None:
