@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import json
+import os
+import re
+import sys
 from collections import defaultdict
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -18,12 +21,16 @@ from treeschool.runners.program import Program
 
 PUBLIC = Path(__file__).parents[1] / "public"
 LAB_FILE = "the-lab.json"
+CHECKS = "checks"
+_FIRST_FOLDER = Path.cwd()
+_CLOSING_CELL = re.compile(r"""check_saved\(["']([^"']+)""")
 
 
 @dataclass(frozen=True)
 class Lab:
     """As students have it: `cells` hold stubs, and the suites only public cases.
 
+    `folder` has the public checks, and is by default the toolkit's own for this name.
     The grader's `CourseLab` adds the model answers, the points and the hidden cases.
     """
 
@@ -32,6 +39,7 @@ class Lab:
     cells: tuple[Cell, ...]
     notebook_mb: float = 50
     memory_mb: int = 1024
+    folder: Path | None = field(default=None, kw_only=True)
 
     @cached_property
     def exercises(self) -> dict[str, str]:
@@ -40,7 +48,7 @@ class Lab:
         return {found[1]: source for source in sources if (found := GRADED.search(source))}
 
     def suite(self, exercise: str) -> Suite:
-        return _public_suite(self.name, exercise)
+        return _public_suite(self.folder or PUBLIC / self.name, exercise)
 
     def stand_ins(self, exercises: Collection[str]) -> tuple[Program, ...]:
         """Return the model answers of these exercises. Students have none."""
@@ -99,24 +107,47 @@ class Lab:
         return frozenset(self._makers.keys() - self.supplied.keys())
 
 
-@cache
-def public_lab(name: str) -> Lab:
-    """Load a lab from the toolkit."""
-    path = PUBLIC / name / LAB_FILE
-    if not path.is_file():
-        known = ", ".join(sorted(folder.name for folder in PUBLIC.iterdir()))
-        raise LookupError(f"This toolkit has no checks for lab {name!r}. It has: {known}.")
-    entry = json.loads(path.read_bytes())
-    return Lab(name, **entry | {"cells": tuple(Cell(**cell) for cell in entry["cells"])})
+def public_lab(name: str, notebook_folder: Path | None = None) -> Lab:
+    """Load a lab from the `checks` folder beside the notebook, or else from the toolkit."""
+    for lab in _labs_beside(notebook_folder):
+        if lab.name == name:
+            return lab
+    if not (PUBLIC / name / LAB_FILE).is_file():
+        known = ", ".join(sorted(path.parent.name for path in PUBLIC.glob(f"*/{LAB_FILE}")))
+        raise LookupError(
+            f"This toolkit has no checks for lab {name!r}. It has: {known}. "
+            f"If the lab came with a folder named `{CHECKS}`, keep that beside the notebook."
+        )
+    return _load(PUBLIC / name, name)
 
 
-@cache
 def lab_of(exercise: str) -> Lab | None:
-    """Return the toolkit's lab that has an exercise of this name."""
+    """Return the lab that has an exercise of this name, looking where `public_lab` does."""
+    for lab in _labs_beside():
+        if exercise in lab.exercises:
+            return lab
     path = next(PUBLIC.glob(f"*/{exercise}.json"), None) if exercise.isidentifier() else None
-    return public_lab(path.parent.name) if path else None
+    return _load(path.parent, path.parent.name) if path else None
+
+
+def _labs_beside(notebook_folder: Path | None = None) -> Iterator[Lab]:
+    """A kernel starts in its notebook's folder, though a cell may leave it. VS Code's may not."""
+    told = getattr(sys.modules["__main__"], "__vsc_ipynb_file__", None)
+    for folder in (notebook_folder, told and Path(told).parent, Path(), _FIRST_FOLDER):
+        if folder and os.path.isfile(folder / CHECKS / LAB_FILE):
+            yield _load((folder / CHECKS).resolve())
 
 
 @cache
-def _public_suite(lab: str, exercise: str) -> Suite:
-    return Suite.from_json((PUBLIC / lab / f"{exercise}.json").read_text(encoding="utf-8"))
+def _load(folder: Path, name: str | None = None) -> Lab:
+    """Without a name, the lab has the one in its closing cell, since folders get renamed."""
+    entry = json.loads((folder / LAB_FILE).read_bytes())
+    cells = tuple(Cell(**cell) for cell in entry["cells"])
+    named = [found[1] for cell in cells if (found := _CLOSING_CELL.match(cell.source))]
+    name = name or [*named, folder.parent.name][0]
+    return Lab(name, **entry | {"cells": cells}, folder=folder)
+
+
+@cache
+def _public_suite(folder: Path, exercise: str) -> Suite:
+    return Suite.from_json((folder / f"{exercise}.json").read_text(encoding="utf-8"))

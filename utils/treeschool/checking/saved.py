@@ -20,7 +20,7 @@ from treeschool.notebook.roles import written_answer
 
 def check_saved(lab: str, path: str | Path | None = None) -> None:
     """Run the public checks on the notebook as it was last saved, with nothing from the kernel."""
-    public = public_lab(lab)
+    public = public_lab(lab, Path(path).parent if path else None)
     name_it = f'Name the file yourself: check_saved("{lab}", "my_copy.ipynb").'
     try:
         file = Path(path) if path else open_notebook(public)
