@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+from treeschool.console import printable
+
 
 @dataclass
 class Node:
@@ -103,7 +105,7 @@ class Node:
             yield from self.children[index]._outline(names, child_lead, indent + rail)
 
     def __str__(self) -> str:
-        return self.to_text()
+        return printable(self.to_text())
 
     def __repr__(self) -> str:
         parts = [(item.name, getattr(self, item.name)) for item in fields(self)]

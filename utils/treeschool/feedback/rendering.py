@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from html import escape
 from typing import Any
 
+from treeschool.console import printable
 from treeschool.feedback.drawing import picture_as_html, picture_as_text
 from treeschool.feedback.wording import TO_PASTE, Feedback
 
@@ -113,7 +114,7 @@ def show(exercises: Sequence[Feedback], before: str = "", after: str = "") -> No
     text = "\n".join(part for part in [before, *map(as_text, exercises), after] if part)
     ipython = sys.modules.get("IPython")
     if ipython is None or not hasattr(ipython.get_ipython(), "kernel"):
-        print(text)
+        print(printable(text))
         return
     above, below = (f"<p>{with_code(words)}</p>" if words else "" for words in (before, after))
     page = above + "".join(map(as_html, exercises)) + below
