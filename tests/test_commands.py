@@ -4,13 +4,16 @@ import json
 import os
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
 
-from support import CHECKOUT, FIRST, LABS, treeschool
+from support import CHECKOUT, FIRST, LABS, ROOT, treeschool
 from treeschool_grader.course import Course
 from treeschool_grader.course.creation import init, own_copy
+from treeschool_grader.errors import UsageError
+from treeschool_grader.files import write_whole
 
 
 @pytest.mark.parametrize(
@@ -51,6 +54,31 @@ def test_init_again_adds_what_is_missing_and_changes_nothing(new_course):
     init(new_course.root)
     assert new_course.labs() == LABS
     assert (new_course.secret(), settings.read_text()) == (secret, "format = 1 # mine")
+
+
+def test_init_makes_the_labs_from_last_years_solutions(tmp_path):
+    course = Course(tmp_path)
+    edited = CHECKOUT.solution(FIRST).read_bytes().replace(b"Cat or not?", b"Dog or not?")
+    write_whole(course.solution(FIRST), edited)
+    init(tmp_path)
+    wanted = CHECKOUT.notebook(FIRST).read_bytes().replace(b"Cat or not?", b"Dog or not?")
+    assert b"Dog or not?" in wanted and course.notebook(FIRST).read_bytes() == wanted
+    assert course.solution(FIRST).read_bytes() == edited and course.labs() == LABS
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda text: text[:900], lambda _: b"[]", lambda t: t.replace(b"### END CODE", b"#")]
+)
+def test_init_names_a_solution_that_makes_no_lab(tmp_path, damage):
+    write_whole(Course(tmp_path).solution(FIRST), damage(CHECKOUT.solution(FIRST).read_bytes()))
+    with pytest.raises(UsageError, match=f"{FIRST}.ipynb"):
+        init(tmp_path)
+    assert not Course(tmp_path).notebook(FIRST).exists()
+
+
+def test_the_version_is_the_projects():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    assert treeschool(CHECKOUT, "--version").stdout == f"treeschool {project['version']}\n"
 
 
 def test_a_learners_copy_is_never_overwritten(tmp_path):

@@ -9,6 +9,26 @@ import typer
 
 from treeschool_grader.cli.common import HERE, CourseOption, app, course_at
 
+# Jupyter's settings for a learner. They turn off nbgrader's menu, which needs a course.
+_LEARNER = Path(__file__).parents[1] / "templates" / "learner"
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"treeschool {version('treeschool')}")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
 
 @app.command("lab")
 def open_lab(
@@ -34,7 +54,9 @@ def open_lab(
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         command.append("--allow-root")
     typer.echo(f"Your work is kept in {work}. To stop JupyterLab, press Ctrl-C twice.")
-    with subprocess.Popen(command, cwd=work) as server:
+    settings = filter(None, [str(_LEARNER), os.environ.get("JUPYTER_CONFIG_PATH")])
+    environment = os.environ | {"JUPYTER_CONFIG_PATH": os.pathsep.join(settings)}
+    with subprocess.Popen(command, cwd=work, env=environment) as server:
         while server.returncode is None:
             try:
                 server.wait()

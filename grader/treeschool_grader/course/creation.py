@@ -33,6 +33,9 @@ def init(folder: Path) -> Course:
         if not course.solution(lab).exists():
             _copy_if_missing(installed.notebook(lab), course.notebook(lab))
             _copy_if_missing(installed.solution(lab), course.solution(lab))
+    for lab in course.labs():
+        if not course.notebook(lab).exists():
+            write_whole(course.notebook(lab), _student_version(course, lab))
     for name, template in _TEMPLATES.items():
         _copy_if_missing(_PACKAGE / "templates" / template, course.root / name)
     (course.root / "exchange").mkdir(exist_ok=True)
@@ -48,6 +51,19 @@ def own_copy(course: Course, work: Path) -> None:
     for lab in course.labs():
         if own_notebook(work, lab) is None:
             _copy_if_missing(course.notebook(lab), work / lab / f"{lab}.ipynb")
+
+
+def _student_version(course: Course, lab: str) -> str:
+    """Derive the student's lab from the course's own solution, which is left as it is."""
+    # Imported here, since they are slow to load and a new course needs neither.
+    import nbformat
+
+    from treeschool_grader.authoring.student_version import as_text, student_version
+
+    try:
+        return as_text(student_version(course, nbformat.read(course.solution(lab), as_version=4)))
+    except (ValueError, RuntimeError, AttributeError, nbformat.ValidationError) as error:
+        raise UsageError(f"Cannot make a lab from {course.solution(lab)}: {error}") from None
 
 
 def _copy_if_missing(original: Path, copy: Path) -> None:
