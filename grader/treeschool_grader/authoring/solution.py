@@ -124,7 +124,8 @@ def _definition(name: str, earlier: list[CourseLab]) -> str:
 
 def _validate(lab: CourseLab, declared: Declaration) -> None:
     names = [exercise.name for exercise in declared.exercises]
-    if list(lab.exercises) != names:
+    # In any order: a course keeps its own copy of a lesson that we have since rearranged.
+    if sorted(lab.exercises) != sorted(names):
         raise UsageError(
             f"{lab.name} has the exercises {list(lab.exercises)}, but declares {names}."
         )

@@ -62,7 +62,7 @@ def side_by_side(
     style.show(fig)
 
 
-def handicaps(figures: Mapping[str, tuple[float, float, float, float]]) -> None:
+def pessimistic_errors(figures: Mapping[str, tuple[float, float, float, float]]) -> None:
     """Draw the terms of pessimistic pruning for each split, as a stacked bar and a mark.
 
     Each value of `figures` is (E, L / 2, standard error, e + ½).
@@ -78,7 +78,7 @@ def handicaps(figures: Mapping[str, tuple[float, float, float, float]]) -> None:
         start += part
     ax.scatter(as_leaf, list(figures), 500, style.RED, marker="|", lw=3, label="as a leaf, e + ½")
     ax.invert_yaxis()
-    ax.set(title="A subtree survives if its bar stops short of the mark")
+    ax.set(title="A subtree stays if its bar ends before the mark")
     ax.set(xlabel="errors", ylabel="question")
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     ax.legend(loc="lower right", markerscale=0.6)
@@ -98,7 +98,7 @@ def imaginary_rows(leaves: Sequence[Sequence[int]], class_names: Sequence[str]) 
             ax.plot(sum(counts) + 1 + label, line, ls="", ms=12, mfc="white", label=added, **look)
     ax.set_yticks(range(len(leaves)), [str(list(counts)) for counts in leaves])
     ax.set(ylim=(len(leaves) - 0.4, -0.6), xlabel="rows", ylabel="a leaf's counts")
-    ax.set_title("Two imaginary rows sway a small leaf, and hardly touch a large one")
+    ax.set_title("Two imaginary rows change a small leaf far more than a large one")
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     fig.legend(loc="outside lower center", ncols=4, markerscale=0.7)
     style.show(fig)
@@ -116,7 +116,7 @@ def evidence(g_values: Mapping[str, float], critical_value: float) -> None:
     style.show(fig)
 
 
-def dial(
+def size_and_error(
     settings: Sequence[float],
     trees: Sequence[Node],
     errors: Mapping[str, Sequence[float]],
@@ -124,7 +124,7 @@ def dial(
     name: str,
 ) -> None:
     """Plot the trees' sizes and error rates against a pruning method's hyperparameter."""
-    fig, (left, right) = style.figure(1, 2, size=(9.5, 3.6), title=f"Turning up {name}")
+    fig, (left, right) = style.figure(1, 2, size=(9.5, 3.6), title=f"The effect of {name}")
     left.plot(settings, [tree.n_leaves for tree in trees], "o-", color=style.INK, ms=4)
     left.set(xlabel=name, ylabel="leaves", ylim=(0, None))
     _error_curves(right, settings, errors, name)
@@ -153,8 +153,10 @@ def cost_lines(errors_by_leaves: Mapping[int, int], n_rows: int) -> None:
         ax.plot(alphas, cost, dashes, label=f"{_leaves(size)}, {errors_by_leaves[size]} errors")
     cheapest = np.argmin(list(costs.values()), axis=0)
     changes = np.flatnonzero(np.diff(cheapest))
-    ax.plot(alphas[changes], least[changes], "o", color=style.INK, label="the lead changes")
-    ax.set(title="As leaves get dearer, a smaller tree becomes the cheapest")
+    ax.plot(
+        alphas[changes], least[changes], "o", color=style.INK, label="the cheapest tree changes"
+    )
+    ax.set(title="As the price of a leaf rises, a smaller tree becomes the cheapest")
     ax.set(xlabel="α, the price of a leaf", ylabel="error rate + α × leaves")
     ax.legend(loc="lower right")
     style.show(fig)
@@ -214,20 +216,26 @@ def many_fields(errors: Mapping[str, Sequence[float]]) -> None:
     names = [f"{name}, {np.mean(rates):.1%}" for name, rates in errors.items()]
     ax.set_yticks(range(len(errors)), names)
     ax.invert_yaxis()
-    ax.set(title="The same contest on many fields", xlabel="test error rate", ylabel="method, mean")
+    ax.set(
+        title="The same comparison on many fields", xlabel="test error rate", ylabel="method, mean"
+    )
     ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    ax.legend(loc="lower right", markerscale=0.8)
+    fig.legend(loc="outside lower center", ncols=3, markerscale=0.8)
     style.show(fig)
 
 
-def flattery(reported: Sequence[float], true: Sequence[float]) -> None:
+def optimism(reported: Sequence[float], true: Sequence[float]) -> None:
     """Plot the error rates on the rows that chose each pruning, and on unseen rows."""
     fig, ax = style.figure(size=(7.5, 3.8))
     bins = np.arange(-0.0125, max(*reported, *true) + 0.025, 0.025).tolist()
     ax.hist(reported, bins, color=style.ORANGE, alpha=0.7, label="on the rows that chose the cuts")
     ax.hist(true, bins, histtype="step", lw=2, color=style.BLUE, label="on fresh rows")
     ax.axvline(NOISE, color=style.INK, ls="--", label="the noise")
-    ax.set(title="Rows that choose a tree flatter it", xlabel="error rate", ylabel="prunings")
+    ax.set(
+        title="Rows that choose a tree make it look better than it is",
+        xlabel="error rate",
+        ylabel="prunings",
+    )
     ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     fig.legend(loc="outside lower center", ncols=3)
     style.show(fig)
@@ -245,3 +253,7 @@ def two_paths(paths: Mapping[str, Sequence[tuple[int, float]]]) -> None:
     ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     ax.legend()
     style.show(fig)
+
+
+# The names that version 0.1's lesson calls.
+handicaps, dial, flattery = pessimistic_errors, size_and_error, optimism

@@ -8,11 +8,12 @@ LAB = Declaration(
     exercises=[
         by_validation.BUILD_PRE_PRUNED_TREE,
         by_validation.PRUNE_REDUCED_ERROR,
+        by_size.WEAKEST_LINK,
+        by_size.PRUNE_COST_COMPLEXITY,
+        # The optional part.
         by_counts.PRUNE_PESSIMISTIC,
         by_counts.PRUNE_MINIMUM_ERROR,
         by_counts.PRUNE_CRITICAL_VALUE,
-        by_size.WEAKEST_LINK,
-        by_size.PRUNE_COST_COMPLEXITY,
         by_size.PRUNE_OPTIMAL,
     ],
 )
