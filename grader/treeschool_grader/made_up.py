@@ -47,13 +47,15 @@ class Sitting:
     def notebook(self, answers: Mapping[str, str] = {}, written: str | None = None) -> bytes:
         """Return the solved lab, but for these exercises' cells and this written answer."""
         texts = {f"answer_{name}": text for name, text in answers.items()}
-        if written is not None:
-            texts["written"] = f"**Your answer:** {written}"
+        for name, question in self.lab.questions.items():
+            words = question.model_answer if written is None else written
+            texts[name] = f"**Your answer:** {words}"
         cells = []
         for released in self._released["cells"]:
             cell, solved = dict(released), self._solved[released["id"]]
-            if cell["metadata"].get("nbgrader", {}).get("solution"):
-                cell["source"] = texts.get(cell["id"], solved["source"])
+            grading = cell["metadata"].get("nbgrader", {})
+            if grading.get("solution"):
+                cell["source"] = texts.get(grading["grade_id"], solved["source"])
             elif cell["cell_type"] == "code" and not cell["id"].startswith("hidden_"):
                 cell |= {name: solved[name] for name in ("outputs", "execution_count")}
             cells.append(cell)

@@ -9,7 +9,6 @@ from treeschool.checking.engine import judge
 from treeschool.checking.saved_answers import SavedAnswers
 from treeschool.checking.suite import NamedCheck, Suite
 from treeschool.notebook.replay import could_differ
-from treeschool.notebook.roles import Cell, written_answer
 from treeschool.runners.runner import Runner
 
 NAME = "compute_entropy"
@@ -151,16 +150,3 @@ def test_an_error_is_reported_with_its_place():
         4,
         "A node that holds every row",
     )
-
-
-@pytest.mark.parametrize(
-    ("cells", "found"),
-    [
-        ([Cell("markdown", "**Your answer:** B.")], ("B.", True)),
-        ([Cell("markdown", "your answer: B."), Cell("markdown", "More.")], ("B.\n\nMore.", True)),
-        ([Cell("markdown", "B.", "written")], ("B.", False)),
-        ([Cell("markdown", "B.")], (None, False)),
-    ],
-)
-def test_the_written_answer_is_found_by_its_marker(cells, found):
-    assert written_answer(cells, ()) == found

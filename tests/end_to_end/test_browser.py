@@ -89,7 +89,7 @@ def test_an_instructor_marks_in_formgrader(new_course, page, tmp_path):
         page.get_by_text("Submission #1").click()
         expect(page.locator("#hidden_compute_entropy")).to_have_attribute("placeholder", "2.5")
         expect(page.locator(".output_html", has_text="✗ split_dataset")).to_contain_text("Hint:")
-        expect(page.locator(".nbgrader_cell").last).to_contain_text(f"B, *since* {MARKUP}")
+        expect(page.locator(".nbgrader_cell").last).to_contain_text(f"B, since {MARKUP}")
         page.fill("#written", "1.5")
         page.fill("#written-comment", "Give both gains.")
         page.locator("#written-comment").blur()

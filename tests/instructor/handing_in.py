@@ -43,7 +43,8 @@ def new_course(root, settings=""):
         notebook = json.loads(work("model", lab))
         for name, points in (("hidden", 8), ("written", 2)):
             grading = {"grade_id": name, "grade": True, "solution": False, "points": points}
-            cell = {"cell_type": "code", "metadata": {"nbgrader": grading}, "source": ""}
+            kind = "markdown" if name == "written" else "code"
+            cell = {"cell_type": kind, "metadata": {"nbgrader": grading}, "source": ""}
             notebook["cells"].append(cell)
         for path in (course.solution(lab), course.notebook(lab)):
             write(path, json.dumps(notebook))

@@ -137,6 +137,8 @@ def _validate(lab: CourseLab, declared: Declaration) -> None:
     for name, cell in lab.exercises.items():
         if cell.count(START) != 1 or cell.count(END) != 1:
             raise UsageError(f"The cell of {name} needs one `{START}` and one `{END}`.")
+    for question in lab.questions.values():
+        question.rubric()
     for cell_ in lab.cells:
         if cell_.kind == "code" and cell_.grade_id is None:
             bound = {name for part in split(cell_.source)[0] for name in part.binds}

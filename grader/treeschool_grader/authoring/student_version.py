@@ -13,6 +13,7 @@ from traitlets.utils.importstring import import_item
 
 from treeschool_grader.course import Course
 from treeschool_grader.errors import UsageError
+from treeschool_grader.marking.rubric import split_rubric
 from treeschool_grader.nbgrader_settings import STUDENT_VERSION, configure
 
 _WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -31,6 +32,11 @@ def student_version(course: Course, solution: Any) -> Any:
     for path in STUDENT_VERSION:
         if not path.endswith("SaveCells"):
             notebook, resources = import_item(path)(config=config).preprocess(notebook, resources)
+    if any(c.cell_type == "markdown" and split_rubric(c.source)[1] for c in notebook.cells):
+        raise UsageError(
+            "A rubric is where students would get it. Move it to the end of the model answer, in "
+            "the same cell. If it is meant for students, give it another heading than `Rubric`."
+        )
     return notebook
 
 

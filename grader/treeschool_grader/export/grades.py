@@ -65,12 +65,14 @@ def _concerns(standing: Standing, tests: str) -> Iterator[str]:
         yield "the tests or points have changed since grading (run `treeschool grade`)"
     if standing.grade is None:
         return
-    if "written" in standing.marks.unmarked:
+    if standing.marks.unmarked_written:
         yield "the written answer is unmarked, and counts as 0"
-    if set(standing.marks.unmarked) - {"written"}:
+    if standing.marks.unmarked != standing.marks.unmarked_written:
         yield "an exercise waits for a person's review, and counts as it stands"
     if standing.marks.outdated:
         yield "a mark given by hand is for an answer that has since been rewritten"
+    if standing.marks.reweighted:
+        yield "a mark given by hand is from before its answer's points changed"
     if standing.marks.over_maximum:
         yield "a mark given by hand is more than its answer is worth"
     if submission is None:

@@ -54,6 +54,7 @@ class Standing:
         doubts = {
             "is kept, but that has been rewritten": self.marks.outdated,
             "is more than it is worth": self.marks.over_maximum,
+            "is kept, but its points have changed since": self.marks.reweighted,
         }
         return [
             *(self.result.notes if self.result else ()),
@@ -92,4 +93,4 @@ def standings(
 
 
 def _answer_name(grade_id: str) -> str:
-    return "the written answer" if grade_id == "written" else grade_id.partition("_")[2]
+    return "the written answer" if grade_id == "written" else grade_id.removeprefix("hidden_")

@@ -55,8 +55,7 @@ def _entry(lab: CourseLab, submission: Submission, result: Result, before: Resul
     scores: dict[str, float | None] = dict.fromkeys(lab.points)
     scores |= {name: 0.0 for name, points in lab.points.items() if points == 0}
     scores |= {f"hidden_{exercise.name}": exercise.points for exercise in result.exercises}
-    if result.written == "" and result.written_marker:
-        scores["written"] = 0.0
+    scores |= {name: 0.0 for name in lab.questions if result.answer_to(name).is_blank}
     # The same file is not rewritten, even if a newer grader picks other lines from it.
     is_new = before and before.graded.get("submission") != result.graded.get("submission")
     old = before.answers() if before and is_new else result.answers()

@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 from treeschool.feedback.wording import Feedback
 from treeschool_grader.errors import UsageError
+from treeschool_grader.judge.answer_cells import AnswerCell, WrittenAnswer
 
 FORMAT = 1
 
@@ -46,7 +47,9 @@ class Result:
     """One submission's result.
 
     notes     on the file's content. Those on how it was handed in are made afresh each run
-    written   the answer in words: empty if it was left blank, None if it was not found
+    written   the text of the answer called `written`: empty if blank, None if it was not found
+    written_answers   every answer in words, by grade id, with its pictures and outputs
+    instructor_notes  those of the `notes` that the student is not shown
     graded    digests of the `submission`, any `files` beside it, the `tests` and the `settings`
     """
 
@@ -57,6 +60,22 @@ class Result:
     written: str | None = None
     written_marker: bool = False
     graded: dict[str, str] = field(default_factory=dict)
+    written_answers: dict[str, WrittenAnswer] = field(default_factory=dict)
+    instructor_notes: list[str] = field(default_factory=list)
+
+    @property
+    def student_notes(self) -> list[str]:
+        return [note for note in self.notes if note not in self.instructor_notes]
+
+    def tell_instructor(self, note: str) -> None:
+        self.notes.append(note)
+        self.instructor_notes.append(note)
+
+    def answer_to(self, question: str) -> WrittenAnswer:
+        """Return an answer in words. A result stored by version 0.1 has only its text."""
+        if question == "written" and self.written and question not in self.written_answers:
+            return WrittenAnswer([AnswerCell("markdown", self.written)])
+        return self.written_answers.get(question, WrittenAnswer())
 
     @property
     def points(self) -> float | None:
@@ -71,14 +90,15 @@ class Result:
     def answers(self) -> dict[str, str | None]:
         """Return, by grade id, the text that a person sees when they mark that cell."""
         code = {f"hidden_{exercise.name}": exercise.code for exercise in self.exercises}
-        return {**code, "written": self.written}
+        words = {question: each.content for question, each in self.written_answers.items()}
+        return {**code, "written": self.written, **words}
 
     def to_json(self) -> str:
         exercises = [dict(vars(exercise)) for exercise in self.exercises]
         for exercise in exercises:
             exercise["finding"] = vars(exercise.pop("feedback"))
         entry = {"format": FORMAT, "points": self.points, **vars(self), "exercises": exercises}
-        return json.dumps(entry, indent=1)
+        return json.dumps(entry, indent=1, default=vars)
 
     @classmethod
     def read(cls, path: Path) -> Result | None:
@@ -92,6 +112,10 @@ class Result:
                 ExerciseResult(feedback=Feedback(**exercise.pop("finding")), **exercise)
                 for exercise in entry.pop("exercises")
             ]
-            return cls(**entry, exercises=exercises)
+            written = {
+                question: WrittenAnswer.from_json(stored)
+                for question, stored in entry.pop("written_answers", {}).items()
+            }
+            return cls(**entry, exercises=exercises, written_answers=written)
         except (FileNotFoundError, ValueError, LookupError, TypeError, AttributeError):
             return None

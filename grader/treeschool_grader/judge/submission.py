@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 
 from treeschool.checking.engine import examine, with_clues
 from treeschool.checking.findings import Finding
@@ -13,10 +13,12 @@ from treeschool.checking.values import brief, clipped
 from treeschool.feedback.wording import describe, describe_setback, explain
 from treeschool.notebook.code import Entry, StudentCode
 from treeschool.notebook.document import Document, Unreadable, parse
-from treeschool.notebook.roles import GRADED, written_answer
+from treeschool.notebook.roles import GRADED
+from treeschool.notebook.written import find_answers
 from treeschool.runners.launcher import Launcher
 from treeschool.runners.runner import Runner
 from treeschool_grader.files import digest
+from treeschool_grader.judge.answer_cells import STRAY_WORDS, kept_answer
 from treeschool_grader.judge.results import ExerciseResult, Result
 from treeschool_grader.labs.course_lab import CourseLab
 
@@ -24,6 +26,7 @@ _LIBRARY = re.compile(
     r"(?m)^ *(?:from |import (?:[\w. ]+, *)*)(sklearn|xgboost|lightgbm|catboost)\b"
 )
 _TEXT_KEPT = 20_000
+_NO_MARKER = 'The written answer\'s marker, "Your answer:", was not found'
 
 
 class Judge:
@@ -44,11 +47,10 @@ class Judge:
             return Result("unreadable", self.lab.total_points, notes=[str(error)])
         findings = self.findings(code, self.lab.exercises, files, clues=True)
         exercises = [self.result(code, finding) for finding in findings]
-        notes = [*code.notes, *self._notes(code, findings)]
-        result = Result("graded", self.lab.total_points, exercises, notes)
+        result = Result("graded", self.lab.total_points, exercises, list(code.notes))
+        self._add_notes(code, findings, result)
         self._flag_other_version(document, result)
-        if "written" in self.lab.points:
-            self._add_written_answer(document, result)
+        self._add_written_answers(document, files, result)
         return result
 
     def findings(
@@ -100,22 +102,23 @@ class Judge:
         if not any(map(code.answer, names)):
             raise Unreadable(f"The file defines none of this lab's functions, such as {names[0]}.")
 
-    def _notes(self, code: StudentCode, findings: list[Finding]) -> Iterator[str]:
+    def _add_notes(self, code: StudentCode, findings: list[Finding], result: Result) -> None:
         for finding in findings:
             name = finding.exercise
             text = "\n".join(entry.statement.text for entry in _answers_code(code, name))
             if (used := set(_LIBRARY.findall(text))) and self.lab.declared[name].from_scratch:
-                yield f"{name} uses {' and '.join(sorted(used))}, in a from-scratch exercise"
+                libraries = " and ".join(sorted(used))
+                result.tell_instructor(f"{name} uses {libraries}, in a from-scratch exercise")
             if finding.setback and finding.needs_person:
                 why = describe_setback(finding.setback)
-                yield f"{name} could not be run, so it waits for a person. {why}"
+                result.notes.append(f"{name} could not be run, so it waits for a person. {why}")
         if absent := [each.exercise for each in findings if each.outcomes[0].kind == "absent"]:
-            yield f"The file has no definition of {', '.join(absent)}"
+            result.notes.append(f"The file has no definition of {', '.join(absent)}")
 
     def _flag_other_version(self, document: Document, result: Result) -> None:
         version = self.lab.tests_version
         if document.version not in (None, version):
-            result.notes.append(
+            result.tell_instructor(
                 f"The notebook is version {document.version} of the lab, and the tests are for "
                 f"version {version}: review any points that it lost"
             )
@@ -123,13 +126,23 @@ class Judge:
             for exercise in result.exercises:
                 exercise.needs_person = exercise.status != "passed"
 
-    def _add_written_answer(self, document: Document, result: Result) -> None:
-        text, result.written_marker = written_answer(document.cells, self.lab.lesson_cells)
-        result.written = text and text[:_TEXT_KEPT]
-        if result.written != text:
-            result.notes.append(f"The written answer is shown up to {_TEXT_KEPT:,} characters")
-        if not result.written_marker:
-            result.notes.append('The written answer\'s marker, "Your answer:", was not found')
+    def _add_written_answers(
+        self, document: Document, files: Mapping[str, bytes], result: Result
+    ) -> None:
+        """Store the answer to each question in words, with notes on what may be missing."""
+        answers = find_answers(document.cells, self.lab.cells)
+        for name in self.lab.questions:
+            found, which = answers[name], "" if name == "written" else f" ({name})"
+            answer = result.written_answers[name] = kept_answer(found, files)
+            for note in answer.notes:
+                tell = result.tell_instructor if note == STRAY_WORDS else result.notes.append
+                tell(note + which)
+            if not found.has_marker:
+                result.notes.append(_NO_MARKER + which)
+            if name == "written":
+                is_known = answer.cells or (found.is_found and not found.has_strays)
+                result.written = answer.markdown if is_known else None
+                result.written_marker = found.has_marker
 
 
 def _answers_code(code: StudentCode, name: str) -> list[Entry]:

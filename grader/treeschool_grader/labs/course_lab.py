@@ -16,14 +16,19 @@ from treeschool.checking.suite import Suite
 from treeschool.notebook.code import StudentCode
 from treeschool.notebook.document import Document
 from treeschool.notebook.replay import quick_try
-from treeschool.notebook.roles import END, GIVEN, START, Cell
+from treeschool.notebook.roles import END, GIVEN, START, WRITTEN, Cell
 from treeschool.runners.program import Program
 from treeschool_grader.course import Course
 from treeschool_grader.declare import Declaration, Exercise, Mistake
 from treeschool_grader.errors import GraderError, UsageError
 from treeschool_grader.labs.hidden_cases import hidden_cases
+from treeschool_grader.marking.rubric import Item, read_items, split_rubric
 
 _ANSWER = re.compile(rf"(?s)(?P<head>.*?{START}\n)(?P<answer>.*?)(?P<tail>[ ]*{END}.*)")
+# An answer's cell may hold the question too, outside the part that nbgrader replaces.
+_REPLACED = re.compile(
+    rf"(?ms)^ *(?:{START}|### BEGIN SOLUTION) *$(.*?)(?:^ *(?:{END}|### END SOLUTION) *$|\Z)"
+)
 _COPIED = re.compile(rf"{GIVEN}: *(\w+(?:, *\w+)*) *(?:\n|$)")
 
 
@@ -53,23 +58,61 @@ def copied_names(source: str) -> list[str]:
 
 
 @dataclass(frozen=True)
+class Question:
+    """A question in words. `text` is what students were asked, in Markdown."""
+
+    id: str
+    text: str
+    model_answer: str
+    points: float
+    rubric_text: str
+
+    def rubric(self) -> list[Item]:
+        """Read the rubric, which may be empty. Grading never needs it."""
+        try:
+            return read_items(self.rubric_text)
+        except ValueError as error:
+            raise UsageError(f"In the rubric of {self.id!r}, {error}") from None
+
+
+def _question(grading: dict[str, Any], source: str, above: Cell | None) -> Question:
+    replaced = _REPLACED.search(source)
+    answer, rubric = split_rubric(replaced[1] if replaced else source)
+    text = source[: replaced.start()] if replaced else ""
+    # Students get this text back, so it must never be another question's model answer.
+    if above and above.kind == "markdown" and not WRITTEN.match(above.source):
+        text = f"{above.source}\n\n{text}"
+    model = WRITTEN.sub("", answer, count=1).strip()
+    return Question(grading["grade_id"], text.strip(), model, float(grading["points"]), rubric)
+
+
+@dataclass(frozen=True)
 class CourseLab(Lab):
-    """`cells` hold the model answers. `points` is by nbgrader's grade id."""
+    """`cells` hold the model answers. `points` and `questions` are by nbgrader's grade id."""
 
     points: dict[str, float] = field(default_factory=dict)
+    questions: dict[str, Question] = field(default_factory=dict)
     secret: str = field(default="", repr=False)
     _suites: dict[str, Suite] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     @classmethod
     def from_notebook(cls, name: str, notebook: dict[str, Any], secret: str = "") -> CourseLab:
-        cells, points = [], {}
+        cells: list[Cell] = []
+        points, questions = {}, {}
         for cell in notebook["cells"]:
             grading = cell["metadata"].get("nbgrader", {})
-            cells.append(Cell(cell["cell_type"], "".join(cell["source"]), grading.get("grade_id")))
+            kind, source = cell["cell_type"], "".join(cell["source"])
+            if kind == "markdown" and grading.get("grade") and grading.get("solution"):
+                question = _question(grading, source, cells[-1] if cells else None)
+                questions[question.id] = question
+                # The marker is how the toolkit tells an answer from the lesson.
+                source = source if WRITTEN.match(source) else f"**Your answer:** {source}"
+                source = split_rubric(source)[0]
+            cells.append(Cell(kind, source, grading.get("grade_id"), cell.get("id")))
             if grading.get("grade"):
                 points[grading["grade_id"]] = float(grading["points"])
         version = notebook["metadata"].get("treeschool", {}).get("version")
-        return cls(name, version, tuple(cells), points=points, secret=secret)
+        return cls(name, version, tuple(cells), points=points, questions=questions, secret=secret)
 
     @property
     def tests_version(self) -> int:
@@ -112,12 +155,6 @@ class CourseLab(Lab):
     def title(self) -> str:
         heading = self.cells[0].source.partition("\n")[0]
         return heading.removeprefix("# ") if heading.startswith("# ") else self.name
-
-    @property
-    def question(self) -> str:
-        """The text above the written answer."""
-        index = next((n for n, cell in enumerate(self.cells) if cell.grade_id == "written"), 0)
-        return self.cells[index - 1].source if index else ""
 
     @cached_property
     def model(self) -> StudentCode:

@@ -1,7 +1,7 @@
 """The notebook that formgrader shows: each answer as graded, with our result under it.
 
-Formgrader trusts this file, so none of the student's outputs or markup goes into it. Stock
-`generate_feedback` shows it to the student, so no hidden case does either.
+Formgrader trusts this file, so what a student wrote goes into it only escaped or sanitised. Stock
+`generate_feedback` shows it to the student, so it has no hidden case, model answer or rubric.
 """
 
 from __future__ import annotations
@@ -15,6 +15,7 @@ from treeschool_grader.course.gradebook.cells import grading_metadata
 from treeschool_grader.intake import Submission
 from treeschool_grader.judge.results import Result
 from treeschool_grader.labs.course_lab import CourseLab
+from treeschool_grader.marking.prose import answer_html, lesson_html
 
 
 def marking_notebook(lab: CourseLab, submission: Submission, result: Result) -> str:
@@ -35,11 +36,14 @@ def marking_notebook(lab: CourseLab, submission: Submission, result: Result) -> 
             _code(f"answer_{name}", code, [], solution=True),
             _code(f"hidden_{name}", f"# The tests of {name}", outputs, points=lab.max_points(name)),
         ]
-    if "written" in lab.points:
-        answer = _verbatim(result.written or "") or "*No answer was found.*"
-        cells += [_markdown("question", lab.question), _markdown("written", answer)]
+    for name, question in lab.questions.items():
+        answer = answer_html(result.answer_to(name).cells) or "<em>No answer was found.</em>"
+        cells += [
+            _markdown(f"question_{name}"[:64], _as_it_is(lesson_html(question.text))),
+            _markdown(name[:64], _as_it_is(answer)),
+        ]
         cells[-1]["metadata"]["nbgrader"] = grading_metadata(
-            "written", solution=True, points=lab.points["written"]
+            name, solution=True, points=question.points
         )
     metadata = {"language_info": {"name": "python", "pygments_lexer": "ipython3"}}
     return json.dumps({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5})
@@ -64,3 +68,9 @@ def _verbatim(text: str) -> str:
     """Markdown that shows `text` as it is, since every sign in it is a character reference."""
     escaped = re.sub(r"[!-/:-@\[-`{-~\n]", lambda sign: f"&#{ord(sign[0])};", text)
     return escaped and f'<div class="tex2jax_ignore" style="white-space: pre-wrap">{escaped}</div>'
+
+
+def _as_it_is(html: str) -> str:
+    """Markdown that shows `html` unchanged: one line, with no sign that begins a formula."""
+    escaped = re.sub(r"[$\\\n\r]", lambda sign: f"&#{ord(sign[0])};", html)
+    return f'<div class="tex2jax_ignore" style="overflow: auto">{escaped}</div>'

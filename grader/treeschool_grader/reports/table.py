@@ -52,7 +52,7 @@ def _closing(run: Summary) -> Iterator[str]:
     if run.missing:
         yield f"Handed in nothing: {', '.join(map(_one_line, run.missing))}"
     readable = [row for row in run.graded if row.result and row.result.exercises]
-    unmarked = sum("written" in row.marks.unmarked for row in readable)
+    unmarked = sum(len(row.marks.unmarked_written) for row in readable)
     summary = f"{run.n_judged} graded, {len(run.graded) - run.n_judged} unchanged."
-    yield summary + (f" Written answers to mark in formgrader: {unmarked}." if unmarked else "")
+    yield summary + (f" Written answers to mark: {unmarked}." if unmarked else "")
     yield f"Report: {run.report}"

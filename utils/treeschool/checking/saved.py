@@ -15,7 +15,7 @@ from treeschool.feedback.wording import describe
 from treeschool.notebook.code import StudentCode
 from treeschool.notebook.document import Document, Unreadable, parse
 from treeschool.notebook.open_file import CannotTell, files_beside, open_notebook, unsaved_answers
-from treeschool.notebook.roles import written_answer
+from treeschool.notebook.written import find_answers
 
 
 def check_saved(lab: str, path: str | Path | None = None) -> None:
@@ -93,9 +93,11 @@ def _reminders(lab: Lab, document: Document) -> list[str]:
         reminders.append(
             f"This notebook is version {document.version}, and the checks {lab.version}."
         )
-    answer, marked = written_answer(document.cells, lab.lesson_cells)
-    if not marked:
+    answers = find_answers(document.cells, lab.cells).values()
+    if not all(answer.has_marker for answer in answers):
         reminders.append("Begin your written answer with `**Your answer:**`, so that it is found.")
-    elif not answer:
-        reminders.append("The question in words has no answer yet.")
+    elif not all(answer.cells for answer in answers):
+        reminders.append(
+            f"{'A' if len(answers) > 1 else 'The'} question in words has no answer yet."
+        )
     return reminders

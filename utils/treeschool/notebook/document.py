@@ -82,6 +82,8 @@ def _cell(cell: dict[str, Any]) -> Cell:
         _at(cell, "cell_type", kind=str) or "code",
         _tidy("".join(part for part in parts if isinstance(part, str))),
         _at(cell, "metadata", "nbgrader", "grade_id", kind=str),
+        _at(cell, "id", kind=str) or _at(cell, "metadata", "id", kind=str),
+        cell,
     )
 
 

@@ -1,4 +1,4 @@
-"""Recording automatic points, and reading all marks back. No mark given by hand is written here."""
+"""Recording automatic points and markers' marks, and reading all marks back."""
 
 from __future__ import annotations
 
@@ -13,26 +13,18 @@ from pathlib import Path
 from uuid import uuid4
 
 from treeschool_grader.course import Course
+from treeschool_grader.course.gradebook import remarks
 from treeschool_grader.course.gradebook.cells import register_cells
+from treeschool_grader.course.gradebook.remarks import Remark
 from treeschool_grader.course.gradebook.rows import put, stored_time
 from treeschool_grader.errors import GraderError
+from treeschool_grader.marking.rubric import Item
 
 COURSE_ID = "treeschool"
 _SUBMISSIONS = """
     from submitted_notebook as work
     join submitted_assignment as submission on submission.id = work.assignment_id
     join notebook on notebook.id = work.notebook_id
-"""
-# A mark given by hand waits for a person only if its answer was rewritten, until they resolve it.
-_RECORD_GRADE = """
-    insert into grade (id, notebook_id, cell_id, auto_score, needs_manual_grade)
-    values (:id, :work, :cell, :score, :score is null or :doubtful)
-    on conflict (cell_id, notebook_id) do update set
-        auto_score = :score,
-        needs_manual_grade = case
-            when manual_score is not null then needs_manual_grade or :rewritten
-            when :doubted_before and :doubtful and not :rewritten then needs_manual_grade
-            else excluded.needs_manual_grade end
 """
 
 
@@ -55,12 +47,48 @@ class Entry:
 
 
 @dataclass(frozen=True)
+class HandMark:
+    """What a marker gives one answer. It takes the place of all that the answer had by hand."""
+
+    student: str
+    question: str
+    points: float
+    comment: str = ""
+    items: tuple[Item, ...] = ()
+    extra: float = 0.0
+
+
+@dataclass(frozen=True)
 class Mark:
+    """One cell's points.
+
+    is_written   the cell is an answer in words
+    items        the rubric items that the answer got
+    rewritten    it waits because its answer has changed since a person marked or commented on it
+    marked_from  it waits because it was worth these points, and not `maximum`, when it was marked
+    """
+
     automatic: float | None
     by_hand: float | None
     extra: float
     maximum: float
     waiting: bool
+    is_written: bool = False
+    items: tuple[Item, ...] = ()
+    rewritten: bool = False
+    marked_from: float | None = None
+
+    @property
+    def is_unmarked(self) -> bool:
+        is_second_look = self.rewritten or self.marked_from is not None
+        has_points = self.by_hand is not None or (is_second_look and self.automatic is not None)
+        return self.waiting and not has_points
+
+    @property
+    def is_outdated(self) -> bool:
+        # Version 0.1 flagged a rewritten answer's mark, and stored no reason.
+        has_no_reason = self.waiting and self.by_hand is not None and self.marked_from is None
+        return self.rewritten or has_no_reason
 
     @property
     def points(self) -> float:
@@ -95,7 +123,12 @@ class Marks:
     @property
     def unmarked(self) -> list[str]:
         """The cells that wait for a person's first mark."""
-        return [name for name, m in self.cells.items() if m.waiting and m.by_hand is None]
+        return [name for name, m in self.cells.items() if m.is_unmarked]
+
+    @property
+    def unmarked_written(self) -> list[str]:
+        """Those of `unmarked` that are answers in words."""
+        return [name for name in self.unmarked if self.cells[name].is_written]
 
     @property
     def over_maximum(self) -> list[str]:
@@ -104,8 +137,13 @@ class Marks:
 
     @property
     def outdated(self) -> list[str]:
-        """The cells marked by hand whose answer has since been rewritten."""
-        return [name for name, m in self.cells.items() if m.waiting and m.by_hand is not None]
+        """The cells with a mark, extra credit or a comment for an answer since rewritten."""
+        return [name for name, m in self.cells.items() if m.is_outdated]
+
+    @property
+    def reweighted(self) -> list[str]:
+        """The cells that were worth other points when they got their mark or extra credit."""
+        return [name for name, m in self.cells.items() if m.marked_from is not None]
 
 
 class Gradebook:
@@ -170,17 +208,59 @@ class Gradebook:
                 )
                 key = {"notebook_id": notebook, "assignment_id": submission}
                 work = put(db, "submitted_notebook", key)
-                for cell, name, kind in cells:
+                for cell, _, kind in cells:
                     if kind == "SolutionCell":
                         put(db, "comment", {"cell_id": cell, "notebook_id": work})
-                    elif name in entry.scores:
-                        values = {"id": uuid4().hex, "work": work, "cell": cell}
-                        flags = {
-                            "doubtful": name in entry.doubtful,
-                            "doubted_before": name in entry.doubted_before,
-                            "rewritten": name in entry.rewritten,
-                        }
-                        db.execute(_RECORD_GRADE, values | flags | {"score": entry.scores[name]})
+                for cell, name, kind in cells:
+                    if kind != "SolutionCell" and name in entry.scores:
+                        self._record_grade(work, cell, name, entry)
+
+    def _record_grade(self, work: str, cell: str, name: str, entry: Entry) -> None:
+        """Store a cell's automatic points, and whether it waits for a person."""
+        db, score, key = self._db, entry.scores[name], {"cell_id": cell, "notebook_id": work}
+        by_hand, extra, waited = db.execute(
+            "select manual_score, extra_credit, needs_manual_grade from grade "
+            "where cell_id = :cell_id and notebook_id = :notebook_id",
+            key,
+        ).fetchone() or (None, None, None)
+        comment, before = remarks.read(db, work, name)
+        after = before if waited else Remark(before.items)
+        is_rewritten, is_doubtful = name in entry.rewritten, name in entry.doubtful
+        if is_rewritten:
+            after = Remark(rewritten=by_hand is not None or bool(extra or comment))
+        if after.rewritten or after.marked_from is not None:
+            waits = True
+        elif by_hand is not None or (
+            is_doubtful and name in entry.doubted_before and not is_rewritten and waited is not None
+        ):
+            # A person may have resolved it since.
+            waits = bool(waited)
+        else:
+            waits = score is None or is_doubtful
+        put(db, "grade", key, auto_score=score, needs_manual_grade=waits)
+        if after != before:
+            remarks.write(db, work, name, after)
+
+    def give(self, lab: str, marks: Iterable[HandMark]) -> None:
+        """Store marks as formgrader would, either all or none. Each student must be graded."""
+        with self._transaction() as db:
+            rows = db.execute(f"select student_id, work.id {_SUBMISSIONS} where name = ?", (lab,))
+            works = dict(rows.fetchall())
+            for mark in marks:
+                work = works[mark.student]
+                of_cell = (
+                    "where notebook_id = ? and cell_id in (select id from base_cell where name = ?)"
+                )
+                db.execute(
+                    "update grade set manual_score = ?, extra_credit = ?, needs_manual_grade = 0 "
+                    + of_cell,
+                    (mark.points, mark.extra or None, work, mark.question),
+                )
+                db.execute(
+                    f"update comment set manual_comment = ? {of_cell}",
+                    (mark.comment or None, work, mark.question),
+                )
+                remarks.write(db, work, mark.question, Remark(mark.items))
 
     def _add_student(self, entry: Entry) -> None:
         """A name is not split, since its order is not known. One typed into nbgrader stays."""
@@ -210,24 +290,38 @@ class Gradebook:
         """The marks of each student who has been graded."""
         marks: dict[str, Marks] = defaultdict(Marks)
         with self._transaction() as db:
+            comments = db.execute(
+                f"""select student_id, cell.name, manual_comment, auto_comment {_SUBMISSIONS}
+                join comment on comment.notebook_id = work.id
+                join base_cell as cell on cell.id = comment.cell_id
+                where notebook.name = ? and (manual_comment != '' or auto_comment != '')""",
+                (lab,),
+            ).fetchall()
+            noted = {(student, name): Remark.parse(text) for student, name, _, text in comments}
             grades = db.execute(
                 f"""select student_id, late_submission_penalty, cell.name, auto_score, manual_score,
-                    coalesce(extra_credit, 0.0), max_score, needs_manual_grade {_SUBMISSIONS}
+                    coalesce(extra_credit, 0.0), max_score, needs_manual_grade, cell_type
+                {_SUBMISSIONS}
                 join grade on grade.notebook_id = work.id
                 join base_cell as cell on cell.id = grade.cell_id
                 join grade_cells on grade_cells.id = cell.id where notebook.name = ?""",
                 (lab,),
             )
-            for student, penalty, name, automatic, by_hand, extra, maximum, waiting in grades:
-                marks[student].cells[name] = Mark(automatic, by_hand, extra, maximum, bool(waiting))
+            for student, penalty, name, automatic, by_hand, extra, maximum, waiting, kind in grades:
+                remark = noted.get((student, remarks.answer_of(name)), Remark())
+                marks[student].cells[name] = Mark(
+                    automatic,
+                    by_hand,
+                    extra,
+                    maximum,
+                    bool(waiting),
+                    is_written=kind == "markdown",
+                    items=remark.items if by_hand is not None else (),
+                    rewritten=bool(waiting) and remark.rewritten,
+                    marked_from=remark.marked_from if waiting else None,
+                )
                 marks[student].penalty = penalty or 0.0
-            comments = db.execute(
-                f"""select student_id, cell.name, manual_comment {_SUBMISSIONS}
-                join comment on comment.notebook_id = work.id
-                join base_cell as cell on cell.id = comment.cell_id
-                where notebook.name = ? and manual_comment != ''""",
-                (lab,),
-            )
-            for student, name, comment in comments:
-                marks[student].comments[name] = comment
+            for student, name, comment, _ in comments:
+                if comment:
+                    marks[student].comments[name] = comment
         return dict(marks)
