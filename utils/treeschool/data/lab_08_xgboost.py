@@ -16,6 +16,10 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 _TRAINING_ROWS = 3000
+_QUESTIONS = {
+    "work_class": ("self_employed", "Self-emp"),
+    "occupation": ("manager", "Exec-managerial"),
+}
 
 
 class Sample(NamedTuple):
@@ -26,11 +30,19 @@ class Sample(NamedTuple):
     y_test: np.ndarray
 
 
-def adult_sample() -> Sample:
-    """Return seven of Adult's columns, two with missing values, and the label `high_income`."""
+def adult_sample(*, yes_or_no: bool = False) -> Sample:
+    """Return seven of Adult's columns, two with missing values, and the label `high_income`.
+
+    Those two are categories. They are numbered, or with `yes_or_no` become a question each.
+    """
     features = ["age", "work_class", "education_level", "occupation"]
     features += ["capital_gain", "capital_loss", "hours_per_week"]
-    return _sample(adult()[[*features, "high_income"]])
+    table = adult()[[*features, "high_income"]]
+    if yes_or_no:
+        for column, (name, pattern) in _QUESTIONS.items():
+            answers = table[column].astype("string").str.match(pattern).astype("Float64")
+            table = table.assign(**{column: answers}).rename(columns={column: name})
+    return _sample(table)
 
 
 def diamond_sample() -> Sample:

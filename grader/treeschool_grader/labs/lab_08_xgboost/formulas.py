@@ -124,7 +124,7 @@ LEAF_WEIGHT = Exercise(
         ),
         Mistake(
             "lambda outside the fraction",
-            "λ was added after the division. It belongs in the denominator: mind the brackets.",
+            "λ was added after the division. It belongs in the denominator: check the brackets.",
             {"(H + reg_lambda)": "H + reg_lambda"},
         ),
         Mistake(
@@ -199,7 +199,7 @@ SPLIT_GAIN = Exercise(
         ),
         Mistake(
             "never below zero",
-            "With λ above 0 a split can lose. Return the negative gain as it is.",
+            "With λ above 0 a gain can be below 0. Return the negative gain as it is.",
             {"left + right - parent": "np.maximum(left + right - parent, 0)"},
         ),
     ],

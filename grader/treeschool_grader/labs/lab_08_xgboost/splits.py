@@ -173,7 +173,7 @@ BEST_EXACT_SPLIT = Exercise(
     mistakes=[
         Mistake(
             "only x sorted",
-            "x is sorted but g and h are not, so the rows have come apart. Reorder all three.",
+            "x is sorted but g and h are not, so they no longer match. Reorder all three.",
             {"x, g, h = x[order], g[order], h[order]": "x = x[order]"},
         ),
         Mistake(
@@ -203,12 +203,12 @@ BEST_EXACT_SPLIT = Exercise(
         ),
         Mistake(
             "a cut between equal values",
-            "No threshold can part two rows with the same value. Skip the cuts between them.",
+            "No threshold can separate two rows with the same value. Skip the cuts between them.",
             {"heavy & (x[:-1] < x[1:])": "heavy"},
         ),
         Mistake(
             "a best gain that starts at zero",
-            "Return the best allowed threshold even when it loses. The tree will decide.",
+            "Return the best allowed threshold even when its gain is negative.",
             {
                 "return (x[best]": "return (None, -np.inf) if gains[best] <= 0 else ((x[best]",
                 "/ 2, gains[best]": "/ 2, gains[best])",
@@ -315,7 +315,7 @@ BEST_SPLIT_WITH_MISSING = Exercise(
         ),
         Mistake(
             "sides mislabelled",
-            "missing_left is the wrong way round. Small values go left, so a row that stands in "
+            "missing_left is the wrong way round. Small values go left, so a row that is placed "
             "below every value goes left too.",
             {BOTH_SIDES: "[(False, -np.inf), (True, np.inf)]"},
         ),

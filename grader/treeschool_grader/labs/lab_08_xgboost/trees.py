@@ -122,7 +122,7 @@ PRUNE_BY_GAMMA = Exercise(
         ),
         Mistake(
             "an equal gain cut",
-            "A split that gains exactly gamma pays its price, and stays.",
+            "A split that gains exactly gamma is kept.",
             {"tree.gain < gamma": "tree.gain <= gamma"},
         ),
         Mistake(
@@ -253,7 +253,7 @@ GROW_BOOSTED_TREE = Exercise(
         ),
         Mistake(
             "min_child_weight not passed on",
-            "A child is lighter than min_child_weight. Pass that setting on to the search.",
+            "A child's H is below min_child_weight. Pass that argument on to the search.",
             {"reg_lambda, min_child_weight) for x": "reg_lambda, 0) for x"},
         ),
     ],

@@ -1,6 +1,6 @@
 """Lab 08's figures. Any formula that they show is computed by the lesson or the student."""
 
-from treeschool.plots.lab_08_xgboost.boosters import agreement, fits, no_resampling
+from treeschool.plots.lab_08_xgboost.boosters import agreement, distances, fits, no_resampling
 from treeschool.plots.lab_08_xgboost.one_round import (
     gaps_at_either_end,
     leaf_objectives,
@@ -13,6 +13,7 @@ from treeschool.plots.lab_08_xgboost.one_round import (
 
 __all__ = [
     "agreement",
+    "distances",
     "fits",
     "gaps_at_either_end",
     "leaf_objectives",

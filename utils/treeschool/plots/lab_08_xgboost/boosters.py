@@ -65,3 +65,29 @@ def agreement(yours: np.ndarray, theirs: np.ndarray, *, title: str, unit: str) -
     every.set(title=f"all {len(yours):,}: at most {np.abs(differences).max():.1e} apart")
     every.set(xlabel=f"yours − XGBoost's ({unit})", ylabel="rows")
     show(fig)
+
+
+def distances(
+    models: Mapping[str, np.ndarray], theirs: np.ndarray, *, title: str, unit: str
+) -> None:
+    """Draw how far each named model's margins are from the library's, on one logarithmic axis."""
+    fig, ax = figure(size=(8.5, 3.6))
+    edges = np.logspace(-10, 4, 57)
+    for (name, margins), colour, hatch in zip(
+        models.items(), (BLUE, ORANGE), ("", "//"), strict=True
+    ):
+        apart = np.abs(margins - theirs)
+        most = np.format_float_positional(apart.max(), precision=2, fractional=False, trim="-")
+        label = f"{name}: up to {most} away"
+        ax.hist(
+            apart.clip(edges[0], edges[-1]),
+            edges,
+            color=colour,
+            hatch=hatch,
+            alpha=0.75,
+            label=label,
+        )
+    ax.set(xscale="log", xticks=edges[::8], xlim=(edges[0], edges[-1]), title=title)
+    ax.set(xlabel=f"distance from XGBoost's margin ({unit})", ylabel="test rows")
+    fig.legend(loc="outside lower center", ncols=2, frameon=False)
+    show(fig)

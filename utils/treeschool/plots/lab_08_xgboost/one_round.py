@@ -29,7 +29,7 @@ def parabolas(margins: Sequence[float]) -> None:
 
     There is one panel for each of the margins.
     """
-    title = "Near the current margin, a parabola stands in for the loss"
+    title = "Near the current margin, a parabola is close to the loss"
     fig, axes = figure(1, len(margins), size=(10, 3.7), title=title, sharey=True)
     grid = np.linspace(-4, 4, 200)
     for ax, margin in zip(axes, margins, strict=True):
@@ -96,7 +96,7 @@ def shrinkage(leaf_weight: Callable[..., np.ndarray], lambdas: Sequence[float]) 
     for reg_lambda, dashes in zip(lambdas, _LINE_STYLES, strict=False):
         weights = leaf_weight(-3 * n_rows, n_rows, reg_lambda)
         ax.plot(n_rows, weights, dashes, linewidth=2, label=f"λ = {reg_lambda:g}")
-    ax.set(title="λ holds back the small leaves", ylim=(0, 3.2))
+    ax.set(title="λ shrinks the small leaves most", ylim=(0, 3.2))
     ax.set(xlabel="rows in the leaf, each predicted 3 cm too low", ylabel="leaf weight (cm)")
     ax.legend(frameon=False, loc="lower right")
     show(fig)
@@ -109,7 +109,10 @@ def threshold_gains(thresholds: Sequence[float], gains: Sequence[float], light: 
     """
     fig, ax = figure(size=(6.4, 3.6))
     refused = np.isin(np.arange(len(gains)), light)
-    kinds = [(~refused, BLUE, "", "allowed"), (refused, LIGHT_GREY, "//", "a child is too light")]
+    kinds = [
+        (~refused, BLUE, "", "allowed"),
+        (refused, LIGHT_GREY, "//", "a child's H is too small"),
+    ]
     for rows, colour, hatch, label in kinds:
         places, heights = np.asarray(thresholds)[rows], np.asarray(gains)[rows]
         bars = ax.bar(places, heights, 0.6, color=colour, hatch=hatch, ec=GREY, label=label)
