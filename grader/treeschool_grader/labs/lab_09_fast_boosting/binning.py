@@ -122,7 +122,7 @@ QUANTILE_BINS = Exercise(
         ),
         Mistake(
             "dividing too early",
-            "Multiply k by count before you divide, or the remainders pile up in the last bin.",
+            "Multiply k by count before you divide, or the remainders all end up in the last bin.",
             {"len(present) // max_bin": "(len(present) // max_bin)"},
         ),
         Mistake(

@@ -129,6 +129,7 @@ BEST_HISTOGRAM_SPLIT = Exercise(
             light_ends,
             repeat=4,
             edge=True,
+            title="Each child's H must reach min_child_weight",
         ),
         Check(
             "Present against missing",
@@ -192,7 +193,7 @@ BEST_HISTOGRAM_SPLIT = Exercise(
         ),
         Mistake(
             "the last ordinary bin never tried",
-            "Try last_bin = max_bin - 1 too: it parts the missing rows from all the others.",
+            "Try last_bin = max_bin - 1 too: it separates the missing rows from all the others.",
             {"gains = np.full(": "ok[:, -1] = False\n        gains = np.full("},
         ),
         Mistake(

@@ -84,7 +84,7 @@ GRADIENT_HISTOGRAMS = Exercise(
         ),
         Mistake(
             "bins by features",
-            "The histograms are on their side: give each feature a row, and each bin a column.",
+            "The histograms are transposed: give each feature a row, and each bin a column.",
             {"np.array(G), np.array(H)": "np.array(G).T, np.array(H).T"},
         ),
         Mistake(
@@ -186,7 +186,7 @@ SIBLING_HISTOGRAMS = Exercise(
         ),
         Mistake(
             "subtraction the wrong way round",
-            "The larger child is the parent less the smaller child, not the other way round.",
+            "The larger child is the parent minus the smaller child, not the other way round.",
             {"(G - G_small, H - H_small)": "(G_small - G, H_small - H)"},
         ),
         Mistake(
