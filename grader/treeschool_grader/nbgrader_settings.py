@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import subprocess
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -45,3 +47,31 @@ def configure(c: Any, root: Path) -> None:
         "nbconvert.preprocessors.CSSHTMLHeaderPreprocessor",
     ]
     c.Execute.timeout = 180
+    # It holds the failing hidden case, and `generate_feedback` copies all that it does not ignore.
+    c.CourseDirectory.ignore = [
+        ".ipynb_checkpoints",
+        "*.pyc",
+        "__pycache__",
+        "feedback",
+        "result.json",
+    ]
+    c.ExchangeFactory.release_feedback = "treeschool_grader.course.exchange.ReleaseFeedback"
+    _route_formgraders_buttons()
+
+
+def _route_formgraders_buttons() -> None:
+    """Make Autograde and Generate Feedback run `treeschool grade`. nbgrader has no setting for it.
+
+    The stock buttons would run a notebook unconfined, delete our result and replace our feedback.
+    """
+    from nbgrader.apps.api import NbGraderAPI
+
+    def grade(api: Any, assignment_id: str, *_: Any, **__: Any) -> dict[str, Any]:
+        command = [sys.executable, "-m", "treeschool_grader", "grade", "--", assignment_id]
+        done = subprocess.run(
+            command, cwd=api.coursedir.root, capture_output=True, text=True, errors="replace"
+        )
+        failure = {"error": done.stderr} if done.returncode else {}
+        return {"success": not failure, "log": done.stderr + done.stdout, **failure}
+
+    NbGraderAPI.autograde = NbGraderAPI.generate_feedback = grade

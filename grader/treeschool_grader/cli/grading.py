@@ -64,3 +64,54 @@ def _show(run: "Summary", as_json: bool) -> None:
     if run.faults:
         causes = "".join(f"\n  {student}: {cause}" for student, cause in run.faults.items())
         raise GraderError(f"The grader failed on these, and left their points alone:{causes}")
+
+
+@app.command()
+def why(
+    lab: LabArgument,
+    student: Annotated[str, typer.Argument(metavar="STUDENT")],
+    exercise: Annotated[str | None, typer.Argument(metavar="[EXERCISE]")] = None,
+    folder: CourseOption = HERE,
+) -> None:
+    """Show why a student lost points, with each failing case as code that runs."""
+    from treeschool_grader.grading.why import why
+
+    course = course_at(folder)
+    script, warnings = why(course, course.lab_named(lab), student, exercise)
+    warn(warnings)
+    typer.echo(script)
+
+
+@app.command()
+def waive(
+    lab: LabArgument,
+    exercise: Annotated[str, typer.Argument(metavar="EXERCISE")],
+    undo: Annotated[bool, typer.Option("--undo", help="Let it count again.")] = False,
+    folder: CourseOption = HERE,
+) -> None:
+    """Give everyone an exercise's full points, and grade the lab again."""
+    from treeschool_grader.course.waivers import set_waived
+    from treeschool_grader.grading import run
+    from treeschool_grader.grading.why import lab_exercise
+    from treeschool_grader.intake.submitted import students_with_work
+    from treeschool_grader.labs.course_lab import load_lab
+
+    course = course_at(folder)
+    name = course.lab_named(lab)
+    exercise = lab_exercise(load_lab(course, name), exercise)
+    with course.lock():
+        set_waived(course, name, exercise, not undo)
+    if students_with_work(course, name):
+        _show(run.grade(course, name), as_json=False)
+    typer.echo(f"{exercise} {'counts again' if undo else 'is waived'}.")
+
+
+@app.command()
+def term(folder: CourseOption = HERE) -> None:
+    """Write one page of students by labs, with final grades and who is falling behind."""
+    from treeschool_grader.reports.term_page import write_term_page
+
+    path, rows, warnings = write_term_page(course_at(folder))
+    warn(warnings)
+    typer.echo(f"Falling behind: {sum(row.is_behind for row in rows)} of {len(rows)}.")
+    typer.echo(f"Wrote {path}")

@@ -33,6 +33,13 @@ class LatePolicy:
 
 
 @dataclass(frozen=True)
+class FinalPolicy:
+    weights: Mapping[str, float] = field(default_factory=dict)
+    drop_lowest: int = 0
+    behind_percent: float = 50
+
+
+@dataclass(frozen=True)
 class Extension:
     days: float = 0
     until: datetime | None = None
@@ -50,6 +57,7 @@ class Settings:
     late: LatePolicy = LatePolicy()
     extensions: Mapping[tuple[str, str | None], Extension] = field(default_factory=dict)
     limits: Limits = Limits()
+    final: FinalPolicy = FinalPolicy()
 
 
 def load_settings(course: Course) -> Settings:
@@ -63,7 +71,7 @@ def load_settings(course: Course) -> Settings:
 
 
 def _settings(course: Course, document: dict[str, Any]) -> Settings:
-    _table(document, "", ("format", "time_zone", "due", "late", "extensions", "limits"))
+    _table(document, "", ("format", "time_zone", "due", "late", "extensions", "limits", "final"))
     if "format" not in document:
         raise UsageError(f"the line `format = {FORMAT}` is missing from the top.")
     if document["format"] != FORMAT:
@@ -81,7 +89,24 @@ def _settings(course: Course, document: dict[str, Any]) -> Settings:
         late=_late_policy(document.get("late", {})),
         extensions=_extensions(course, document.get("extensions", []), zone, due),
         limits=_limits(document.get("limits", {})),
+        final=_final_policy(course, document.get("final", {})),
     )
+
+
+def _final_policy(course: Course, value: object) -> FinalPolicy:
+    defaults = asdict(FinalPolicy())
+    table = defaults | _table(value, "final", defaults)
+    weights: dict[str, float] = {}
+    for name, weight in _table(table["weights"], "final.weights").items():
+        if (lab := _lab(course, name, f"final.weights.{name}")) in weights:
+            raise UsageError(f"final.weights.{name}: {lab} has two weights.")
+        weights[lab] = _number(weight, f"final.weights.{name}", 0, 1_000_000)
+    if weights and not any(weights.values()):
+        raise UsageError("final.weights are all 0, so no lab would count.")
+    if (drop := _number(table["drop_lowest"], "final.drop_lowest", 0, 100)) != int(drop):
+        raise UsageError(f"final.drop_lowest must be a whole number, not {drop!r}.")
+    behind = _number(table["behind_percent"], "final.behind_percent", 0, 100)
+    return FinalPolicy(dict(sorted(weights.items())), int(drop), behind)
 
 
 def _late_policy(value: object) -> LatePolicy:

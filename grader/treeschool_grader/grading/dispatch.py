@@ -9,6 +9,7 @@ from typing import Any
 
 from treeschool_grader.course import Course
 from treeschool_grader.course.settings import Limits
+from treeschool_grader.course.waivers import waived
 from treeschool_grader.errors import GraderError, UsageError
 from treeschool_grader.files import digest
 from treeschool_grader.grading.task import OtherVersion, Setup, grade_one
@@ -32,6 +33,8 @@ class Dispatcher:
     ) -> None:
         self._lab, self._jobs, self._scheduler = lab, jobs or processors(), scheduler
         self.versions = {"tests": fingerprint(lab), "settings": digest(repr(asdict(limits)))}
+        self._waived = waived(course, lab.name)
+        self.versions |= {"waived": " ".join(self._waived)} if self._waived else {}
         # A copy of the lab without what it has cached, since it is sent with every task.
         self._setup = Setup(replace(lab), limits, course.root, code_fingerprint(lab.name))
         self.faults: dict[str, str] = {}
@@ -71,12 +74,20 @@ class Dispatcher:
                         self.faults[submission.student] = f"{type(error).__name__}: {error}"
                         continue
                     self.warnings.update(filter(None, [warning]))
-                    yield submission, replace(result, graded=stamp)
+                    yield submission, replace(self._with_waivers(result), graded=stamp)
         except BrokenExecutor:
             raise GraderError(
                 "A worker was ended from outside, perhaps for want of memory. "
                 "Run the command again to grade the rest, with fewer --jobs if it recurs."
             ) from None
+
+    def _with_waivers(self, result: Result) -> Result:
+        for exercise in result.exercises:
+            if exercise.name in self._waived:
+                exercise.points, exercise.needs_person = exercise.max_points, False
+                said = [exercise.feedback.remark, "This exercise is waived, so it has full points."]
+                exercise.feedback.remark = " ".join(filter(None, said))
+        return result
 
     def _tasks(
         self, submissions: Sequence[Submission]

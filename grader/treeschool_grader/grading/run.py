@@ -23,6 +23,7 @@ from treeschool_grader.intake import Submission, submissions_of, take_in
 from treeschool_grader.labs.course_lab import load_lab
 from treeschool_grader.reports.class_report import report_page
 from treeschool_grader.reports.feedback_page import feedback_page
+from treeschool_grader.reports.similarity import similar_pairs
 
 Item = TypeVar("Item")
 BATCH_SECONDS = 0.5
@@ -114,16 +115,19 @@ class _Run:
         self.summary.warnings += sorted(self._dispatcher.warnings)
 
     def write_pages(self, rows: list[Standing], named: set[str]) -> None:
-        """Write feedback for the students who were named, and the report on everyone."""
+        """Write everyone's feedback, since marks may have changed for any, and the report."""
         course, lab, summary = self._course, self._lab, self.summary
         done = [r for r in rows if r.result and r.marks.cells and r.student not in summary.faults]
         summary.graded = [row for row in done if row.student in named]
-        for row in summary.graded:
+        for row in done:
             page = course.feedback(row.student, lab.name)
             write_whole(page, feedback_page(lab, row))
             copy_receipts(course.submitted(row.student, lab.name), page.parent)
+            # Stock nbgrader once copied it there, hidden case and all.
+            page.with_name("result.json").unlink(missing_ok=True)
+        summary.similar = similar_pairs(lab, {row.student: row.texts for row in done})
         ungraded = sorted({row.student for row in rows} - {row.student for row in done})
-        report = report_page(lab, done, summary.unplaced, summary.missing, ungraded)
+        report = report_page(lab, done, summary, ungraded)
         write_whole(summary.report, report)
 
 

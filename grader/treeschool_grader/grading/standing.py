@@ -32,10 +32,13 @@ class Standing:
             return "no submission"
         if submission and result and result.graded.get("submission") != submission.digest:
             return "not graded"
+        if result and result.status == "unreadable":
+            # Marks from an earlier file, or on the words alone, are no grade for this one.
+            marked = [c for c, m in self.marks.cells.items() if m.by_hand is not None or m.extra]
+            is_marked = any(cell.startswith("hidden_") for cell in marked)
+            return "graded" if is_marked and not self.marks.outdated else "unreadable"
         if self.marks.given_by_hand:
             return "graded"
-        if result and result.status == "unreadable":
-            return "unreadable"
         scored = any(m.automatic is not None and m.maximum for m in self.marks.cells.values())
         return "graded" if scored else "not graded"
 
@@ -49,21 +52,33 @@ class Standing:
         return self.student if name == self.student else f"{name} ({self.student})"
 
     @property
-    def notes(self) -> list[str]:
-        """All notes: on the file, on how it came, on marks given by hand and on lateness."""
+    def texts(self) -> dict[str, str]:
+        """What the student wrote: each attempted exercise's code by name, and `written`."""
+        exercises = self.result.exercises if self.result else []
+        code = {each.name: each.code for each in exercises if each.status != "not_attempted"}
+        return code | {"written": (self.result and self.result.written) or ""}
+
+    @property
+    def doubts(self) -> list[str]:
+        """What is amiss with the marks given by hand."""
         doubts = {
             "is kept, but that has been rewritten": self.marks.outdated,
             "is more than it is worth": self.marks.over_maximum,
             "is kept, but its points have changed since": self.marks.reweighted,
         }
         return [
+            f"The mark given by hand to {_answer_name(cell)} {doubt}"
+            for doubt, cells in doubts.items()
+            for cell in cells
+        ]
+
+    @property
+    def notes(self) -> list[str]:
+        """All notes: on the file, on how it came, on marks given by hand and on lateness."""
+        return [
             *(self.result.notes if self.result else ()),
             *(self.submission.notes if self.submission else ()),
-            *(
-                f"The mark given by hand to {_answer_name(cell)} {doubt}"
-                for doubt, cells in doubts.items()
-                for cell in cells
-            ),
+            *self.doubts,
             *filter(None, [self.lateness.note]),
         ]
 

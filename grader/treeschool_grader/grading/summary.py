@@ -8,6 +8,7 @@ from typing import Any
 
 from treeschool_grader.grading.standing import Standing
 from treeschool_grader.judge.results import Result
+from treeschool_grader.reports.similarity import Pair
 
 
 @dataclass
@@ -27,6 +28,7 @@ class Summary:
     missing: list[str] = field(default_factory=list)
     faults: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+    similar: list[Pair] = field(default_factory=list)
 
     @property
     def n_judged(self) -> int:
@@ -63,5 +65,6 @@ class Summary:
             "missing": self.missing,
             "faults": self.faults,
             "warnings": self.warnings,
+            "similar": [{"students": p.students, "evidence": p.evidence} for p in self.similar],
             "report": str(self.report),
         }

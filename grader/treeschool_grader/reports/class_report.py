@@ -7,8 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from treeschool_grader.grading.standing import Standing
+from treeschool_grader.grading.summary import Summary
 from treeschool_grader.judge.results import ExerciseResult, Result
 from treeschool_grader.labs.course_lab import CourseLab
+from treeschool_grader.reports.similarity import MODEL, model_texts
 from treeschool_grader.reports.templates import render
 
 BANDS = 10
@@ -25,8 +27,7 @@ class Group:
 def report_page(
     lab: CourseLab,
     rows: Sequence[Standing],
-    unplaced: Sequence[str],
-    missing: Sequence[str],
+    summary: Summary,
     ungraded: Sequence[str],
 ) -> bytes:
     results = [(row, row.result) for row in rows if row.result and row.result.status == "graded"]
@@ -51,8 +52,13 @@ def report_page(
         unreadable=[row for row in rows if row.result and row.result.status == "unreadable"],
         unmarked=[row for row in readable if row.marks.unmarked],
         noted=[row for row in readable if row.notes],
-        unplaced=unplaced,
-        missing=missing,
+        doubted=[row for row in rows if row.doubts],
+        blocked=[row for row, result in results if any(e.needs_person for e in result.exercises)],
+        similar=summary.similar,
+        labels={row.student: row.label for row in rows},
+        texts={MODEL: model_texts(lab)} | {row.student: row.texts for row in rows},
+        unplaced=summary.unplaced,
+        missing=summary.missing,
         ungraded=ungraded,
     )
 

@@ -55,4 +55,6 @@ def _closing(run: Summary) -> Iterator[str]:
     unmarked = sum(len(row.marks.unmarked_written) for row in readable)
     summary = f"{run.n_judged} graded, {len(run.graded) - run.n_judged} unchanged."
     yield summary + (f" Written answers to mark: {unmarked}." if unmarked else "")
+    if run.similar:
+        yield f"Pairs that are alike, for a person to look at in the report: {len(run.similar)}."
     yield f"Report: {run.report}"

@@ -1,0 +1,155 @@
+"""Pairs of submissions that are alike beyond what the class and the lesson share.
+
+A text becomes a set of shingles: runs of tokens, with every variable's name replaced by one sign.
+A shingle is evidence only if few students have it, so only those are ever paired up, and the work
+grows in step with the class.
+"""
+
+from __future__ import annotations
+
+import builtins
+import keyword
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from treeschool.notebook.roles import WRITTEN
+from treeschool_grader.labs.course_lab import CourseLab
+
+MODEL = "(model answer)"
+WORDS = "written"
+_CODE_RUN, _WORD_RUN = 10, 4
+_TOKEN = re.compile(
+    r"""#.*|"{3}(?s:.*?)(?:"{3}|\Z)|'{3}(?s:.*?)(?:'{3}|\Z)|("[^"\n]*"?|'[^'\n]*'?|\.?\w+|[^\w\s])"""
+)
+_COMMON_NAMES = frozenset([*keyword.kwlist, "np", "math"])
+_BUILTINS = frozenset(dir(builtins))
+
+
+@dataclass(frozen=True)
+class Pair:
+    """`shares` has, for each part that is alike, the share of the shorter text that both have."""
+
+    students: tuple[str, str]
+    shares: dict[str, float]
+    strength: int
+
+    @property
+    def evidence(self) -> str:
+        parts = [
+            f"{'the written answer' if part == WORDS else part} ({share:.0%} alike)"
+            for part, share in self.shares.items()
+        ]
+        return f"{', '.join(parts)}, in ways that few others are"
+
+
+def similar_pairs(lab: CourseLab, texts: Mapping[str, Mapping[str, str]]) -> list[Pair]:
+    """Return the pairs to look at, the strongest first. `texts` is by student, then by part."""
+    texts = {MODEL: model_texts(lab), **texts}
+    names = frozenset([*lab.exercises, *lab.supplied])
+    lesson = [c.source for c in lab.cells if c.kind == "markdown" and not WRITTEN.match(c.source)]
+    shingles: dict[str, dict[str, np.ndarray]] = {student: {} for student in texts}
+    for part in texts[MODEL]:
+        # The lesson's words and formulas, its hints and the given signature are everyone's.
+        signature = lab.exercises.get(part, "").partition('"""')[0]
+        given = _shingles("\n".join([*lesson, signature]), part, names)
+        for student, own in texts.items():
+            found = _shingles(own.get(part, ""), part, names)
+            shingles[student][part] = found[~np.isin(found, given)]
+    # Equal submissions count once, or a large ring of copies would make its own work look common.
+    rings = defaultdict(list)
+    for student, parts in shingles.items():
+        rings[tuple(hash(parts[name].tobytes()) for name in lab.exercises)].append(student)
+    rare = _rare_shingles_shared(shingles, [ring[0] for ring in rings.values()], lab.exercises)
+    for pair, counts in _ring_pairs(shingles, rings.values()):
+        rare[pair] |= counts
+    pairs = [_judge(pair, counts, shingles) for pair, counts in rare.items()]
+    return sorted(filter(None, pairs), key=lambda pair: (-pair.strength, pair.students))
+
+
+def model_texts(lab: CourseLab) -> dict[str, str]:
+    written = [WRITTEN.sub("", cell.source) for cell in lab.cells if cell.grade_id == WORDS]
+    return {**lab.exercises, WORDS: "".join(written).strip()}
+
+
+def _shingles(text: str, part: str, names: Collection[str]) -> np.ndarray:
+    if part == WORDS:
+        # Chinese and Japanese have no spaces, so each of their signs counts as a word.
+        tokens, run = re.findall(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+", text.casefold()), _WORD_RUN
+    else:
+        found, run = list(filter(None, _TOKEN.findall(text))), _CODE_RUN
+        tokens = [
+            "v" if _is_variable(token, following, names) else token.replace("'", '"')
+            for token, following in zip(found, [*found[1:], ""], strict=False)
+        ]
+    runs = zip(*(tokens[start:] for start in range(run)), strict=False)
+    return np.unique(np.fromiter(map(hash, runs), np.int64))
+
+
+def _is_variable(token: str, following: str, names: Collection[str]) -> bool:
+    is_call = following == "(" and (token in _BUILTINS or token in names)
+    return token.isidentifier() and token not in _COMMON_NAMES and not is_call
+
+
+def _rare_shingles_shared(
+    shingles: Mapping[str, Mapping[str, np.ndarray]], distinct: Sequence[str], code: Collection[str]
+) -> dict[tuple[str, str], Counter[str]]:
+    """Count, for each pair and part, the shingles that they share with hardly anyone else."""
+    shared: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    most = min(max(3, len(shingles) // 25), 10)
+    for part in shingles[MODEL]:
+        students = list(distinct if part in code else shingles)
+        arrays = [shingles[student][part] for student in students]
+        values = np.concatenate(arrays)
+        order = np.argsort(values, kind="stable")
+        owners = np.repeat(np.arange(len(students)), list(map(len, arrays)))[order].tolist()
+        _, starts, counts = np.unique(values[order], return_index=True, return_counts=True)
+        few = (counts > 1) & (counts <= most)
+        spans = zip(starts[few].tolist(), counts[few].tolist(), strict=True)
+        for group, number in Counter(tuple(owners[at : at + n]) for at, n in spans).items():
+            for a, b in combinations(group, 2):
+                shared[students[a], students[b]][part] += number
+        # Anyone can have the model answer, so many copies of it do not make it common.
+        for student in list(shingles)[1:]:
+            own, model = shingles[student][part], shingles[MODEL][part]
+            if (same := int(np.isin(own, model).sum())) >= 0.9 * max(len(own), len(model), 1):
+                shared[MODEL, student][part] = same
+    return shared
+
+
+def _ring_pairs(
+    shingles: Mapping[str, Mapping[str, np.ndarray]],
+    rings: Iterable[list[str]],
+) -> Iterator[tuple[tuple[str, str], Counter[str]]]:
+    """Pair each equal submission with the first of its kind. Copies of the model pair up too."""
+    for first, *others in rings:
+        sizes = Counter(
+            {part: len(found) for part, found in shingles[first].items() if part != WORDS}
+        )
+        yield from (((first, other), sizes) for other in others)
+        if first == MODEL:
+            yield from (((others[0], other), sizes) for other in others[1:])
+
+
+def _judge(
+    students: tuple[str, str], rare: Counter[str], shingles: Mapping[str, Mapping[str, np.ndarray]]
+) -> Pair | None:
+    """Keep a pair whose code as a whole, one long function or the words are mostly the same."""
+    a, b = (shingles[student] for student in students)
+    sizes = {part: max(min(len(a[part]), len(b[part])), 1) for part in a}
+    code = [part for part in a if part != WORDS]
+    in_code = sum(rare[part] for part in code)
+    if in_code < 80 and rare[WORDS] < 10:
+        return None
+    shares = {part: float(np.isin(a[part], b[part]).sum() / sizes[part]) for part in a}
+    is_copied = in_code >= max(100, 0.4 * sum(sizes[part] for part in code))
+    is_copied |= sum(rare[part] for part in code if shares[part] >= 0.9) >= 130
+    alike = [part for part in code if is_copied and shares[part] >= 0.5]
+    alike += [WORDS] if rare[WORDS] >= max(10, 0.4 * sizes[WORDS]) else []
+    strength = sum(rare[part] * (3 if part == WORDS else 1) for part in alike)
+    pair = students[::-1] if students[0] == MODEL else students
+    return Pair(pair, {part: shares[part] for part in alike}, strength) if alike else None
