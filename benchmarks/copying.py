@@ -1,7 +1,7 @@
 """Hits and false alarms of the report's list of alike submissions, and how its time grows.
 
 classes/ holds made-up students whose answers a language model wrote one by one from the students'
-package, and copiers who disguise another's work.
+package, and copiers who disguise another's work. The thresholds were set on lab 01 alone.
 """
 
 from __future__ import annotations

@@ -23,6 +23,8 @@ from treeschool_grader.labs.course_lab import CourseLab
 MODEL = "(model answer)"
 WORDS = "written"
 _CODE_RUN, _WORD_RUN = 10, 4
+# How many rare shingles a pair must share: in all its code, in near-equal functions, or in words.
+_LEAST_OVERALL, _LEAST_SAME, _LEAST_WORDS = 100, 60, 10
 _TOKEN = re.compile(
     r"""#.*|"{3}(?s:.*?)(?:"{3}|\Z)|'{3}(?s:.*?)(?:'{3}|\Z)|("[^"\n]*"?|'[^'\n]*'?|\.?\w+|[^\w\s])"""
 )
@@ -58,8 +60,9 @@ def similar_pairs(lab: CourseLab, texts: Mapping[str, Mapping[str, str]]) -> lis
         signature = lab.exercises.get(part, "").partition('"""')[0]
         given = _shingles("\n".join([*lesson, signature]), part, names)
         for student, own in texts.items():
-            found = _shingles(own.get(part, ""), part, names)
-            shingles[student][part] = found[~np.isin(found, given)]
+            # As arrays, since a large class's sets would take ten times the memory.
+            found = _shingles(own.get(part, ""), part, names) - given
+            shingles[student][part] = np.sort(np.fromiter(found, np.int64))
     # Equal submissions count once, or a large ring of copies would make its own work look common.
     rings = defaultdict(list)
     for student, parts in shingles.items():
@@ -76,7 +79,7 @@ def model_texts(lab: CourseLab) -> dict[str, str]:
     return {**lab.exercises, WORDS: "".join(written).strip()}
 
 
-def _shingles(text: str, part: str, names: Collection[str]) -> np.ndarray:
+def _shingles(text: str, part: str, names: Collection[str]) -> set[int]:
     if part == WORDS:
         # Chinese and Japanese have no spaces, so each of their signs counts as a word.
         tokens, run = re.findall(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+", text.casefold()), _WORD_RUN
@@ -87,7 +90,11 @@ def _shingles(text: str, part: str, names: Collection[str]) -> np.ndarray:
             for token, following in zip(found, [*found[1:], ""], strict=False)
         ]
     runs = zip(*(tokens[start:] for start in range(run)), strict=False)
-    return np.unique(np.fromiter(map(hash, runs), np.int64))
+    return set(map(hash, runs))
+
+
+def _in_both(a: np.ndarray, b: np.ndarray) -> int:
+    return len(set(a.tolist()).intersection(b.tolist()))
 
 
 def _is_variable(token: str, following: str, names: Collection[str]) -> bool:
@@ -116,7 +123,7 @@ def _rare_shingles_shared(
         # Anyone can have the model answer, so many copies of it do not make it common.
         for student in list(shingles)[1:]:
             own, model = shingles[student][part], shingles[MODEL][part]
-            if (same := int(np.isin(own, model).sum())) >= 0.9 * max(len(own), len(model), 1):
+            if (same := _in_both(own, model)) >= 0.9 * max(len(own), len(model), 1):
                 shared[MODEL, student][part] = same
     return shared
 
@@ -143,13 +150,15 @@ def _judge(
     sizes = {part: max(min(len(a[part]), len(b[part])), 1) for part in a}
     code = [part for part in a if part != WORDS]
     in_code = sum(rare[part] for part in code)
-    if in_code < 80 and rare[WORDS] < 10:
+    if in_code < _LEAST_SAME and rare[WORDS] < _LEAST_WORDS:
         return None
-    shares = {part: float(np.isin(a[part], b[part]).sum() / sizes[part]) for part in a}
-    is_copied = in_code >= max(100, 0.4 * sum(sizes[part] for part in code))
-    is_copied |= sum(rare[part] for part in code if shares[part] >= 0.9) >= 130
+    shares = {part: _in_both(a[part], b[part]) / sizes[part] for part in a}
+    is_copied = in_code >= max(_LEAST_OVERALL, 0.4 * sum(sizes[part] for part in code))
+    # The lesson's steps and hints lead towards the model answer, so that takes more.
+    least = _LEAST_SAME * (2 if MODEL in students else 1)
+    is_copied |= sum(rare[part] for part in code if shares[part] >= 0.9) >= least
     alike = [part for part in code if is_copied and shares[part] >= 0.5]
-    alike += [WORDS] if rare[WORDS] >= max(10, 0.4 * sizes[WORDS]) else []
+    alike += [WORDS] if rare[WORDS] >= max(_LEAST_WORDS, 0.4 * sizes[WORDS]) else []
     strength = sum(rare[part] * (3 if part == WORDS else 1) for part in alike)
     pair = students[::-1] if students[0] == MODEL else students
     return Pair(pair, {part: shares[part] for part in alike}, strength) if alike else None
