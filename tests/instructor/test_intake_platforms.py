@@ -6,6 +6,7 @@ import pytest
 
 from instructor.handing_in import (
     CANVAS_SHEET,
+    LAB,
     MOODLE_SHEET,
     NEXT_LAB,
     contents,
@@ -189,3 +190,32 @@ def test_what_belongs_to_nobody_is_listed_and_kept(course):
     assert cause.startswith("notes.pdf")
     assert b"%PDF" in originals(course)
     assert take(course).unplaced == [cause]
+
+
+def test_it_stays_listed_through_late_work_until_it_is_placed(course, tmp_path):
+    causes = take_zip(course, CANVAS | {"notes.pdf": b"%PDF"}).unplaced
+    assert take_zip(course, {"mockcy_1003_50003_lab.ipynb": OLD}).unplaced == causes
+    assert take(course, write(tmp_path / "di.ipynb", OLD)).unplaced == causes
+    assert take(course, write(tmp_path / "eli.pdf", b"%PDF")).unplaced == []
+
+
+@pytest.mark.parametrize(
+    ("name", "student", "late"),
+    [
+        ("LATE_anon_aB3xZ_50003_lab.ipynb", "anon_aB3xZ", True),
+        ("team_2_1004_50002_lab.ipynb", "1004", False),
+        ("team_2_LATE_1004_50002_lab.ipynb", "1004", True),
+        ("room_101_1002_50002_lab.ipynb", "1002", False),
+        ("mockcy_1004_50002_20260301_lab.ipynb", "1004", False),
+    ],
+)
+def test_canvas_names_of_groups_and_the_anonymous(course, tmp_path, name, student, late):
+    take_zip(course, {name: ADA}, roster=write(tmp_path / "sheet.csv", CANVAS_SHEET))
+    assert {s: found.said_late for s, found in handed_in(course).items()} == {student: late}
+
+
+def test_a_time_with_an_offset_is_kept_in_nbgraders_form(course):
+    take_zip(course, CANVAS)
+    path = write(course.submitted("1002", LAB) / "timestamp.txt", "2026-03-03 09:30:00 +0100\n")
+    handed_in(course)
+    assert path.read_text() == "2026-03-03 08:30:00.000000 UTC"

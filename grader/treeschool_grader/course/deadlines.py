@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 
-from treeschool_grader.course.settings import Settings
+from treeschool_grader.course.settings import Extension, Settings
 
 if TYPE_CHECKING:
     from treeschool_grader.intake import Submission
@@ -34,9 +35,26 @@ def deadline_for(settings: Settings, lab: str, student: str) -> datetime | None:
     return extension.until or due + timedelta(days=extension.days)
 
 
+def latest_deadline(
+    settings: Settings, lab: str, students: Iterable[str], granted: Iterable[Extension] = ()
+) -> datetime | None:
+    """Return the latest deadline that course.toml or `granted` gives any of these students."""
+    due = settings.due.get(lab)
+    if due is None:
+        return None
+    own = [deadline_for(settings, lab, student) or due for student in students]
+    own += [each.until or due + timedelta(days=each.days) for each in granted]
+    return max([due, *own]).astimezone(settings.time_zone)
+
+
 def lateness(settings: Settings, lab: str, submission: Submission) -> Lateness:
     if submission.timestamp is not None:
-        return lateness_at(settings, lab, submission.student, submission.timestamp)
+        deadline = latest_deadline(settings, lab, submission.ids, submission.extensions)
+        cost = _lateness_at(settings, deadline, submission.timestamp)
+        if cost.note and (text := submission.unread_extension):
+            note = f"The extension until {text!r} was not understood, so nothing was taken off."
+            return Lateness(note=note, unsure=True)
+        return cost
     if submission.said_late:
         note = "The platform marks this as late but gives no time, so nothing was taken off."
         return Lateness(note=note, unsure=True)
@@ -46,8 +64,8 @@ def lateness(settings: Settings, lab: str, submission: Submission) -> Lateness:
     return Lateness()
 
 
-def lateness_at(settings: Settings, lab: str, student: str, handed_in: datetime) -> Lateness:
-    deadline, policy = deadline_for(settings, lab, student), settings.late
+def _lateness_at(settings: Settings, deadline: datetime | None, handed_in: datetime) -> Lateness:
+    policy = settings.late
     if deadline is None:
         return Lateness()
     if handed_in.astimezone(UTC) - deadline <= timedelta(minutes=policy.grace_minutes):

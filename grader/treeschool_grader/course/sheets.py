@@ -1,12 +1,13 @@
-"""Canvas gradebooks and Moodle worksheets, as the platform or a spreadsheet saved them."""
+"""Grade sheets and lists, as a platform or a spreadsheet saved them."""
 
 from __future__ import annotations
 
+import codecs
 import csv
 import io
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from treeschool_grader.errors import UsageError
@@ -31,6 +32,7 @@ class Sheet:
     has_mark: bool
     platform: str | None = None
     header: int = 0
+    encoding: str = "utf-8"
 
     def column(self, *titles: str) -> int | None:
         wanted = [plain(title) for title in titles]
@@ -38,6 +40,10 @@ class Sheet:
         if len(found) > 1:
             raise UsageError(f"{self.path} has two columns called {titles[0]!r}. Remove one.")
         return found[0] if found else None
+
+    def first_column(self, titles: Sequence[str]) -> int | None:
+        """Return the column of the first of `titles` that the sheet has."""
+        return next((found for found in map(self.column, titles) if found is not None), None)
 
     def body(self) -> Iterator[tuple[int, list[str]]]:
         """Yield the non-empty rows below the header, numbered as in a spreadsheet."""
@@ -49,6 +55,23 @@ class Sheet:
         row = self.rows[number - 1]
         row += [""] * (column + 1 - len(row))
         row[column] = value
+
+    def add_column(self, title: str) -> int:
+        """Add an empty column after the last one in use, and return it."""
+        header = self.rows[self.header]
+        column = max(i for i, known in enumerate(header) if known.strip()) + 1
+        if any(cell(row, column) for _, row in self.body()):
+            column = len(header)
+        for number, _ in list(self.body()):
+            self.put(number, column, "")
+        self.put(self.header + 1, column, title)
+        return column
+
+    def part(self, numbers: Collection[int], columns: Sequence[int]) -> Sheet:
+        """Return a sheet of the header and these rows, with these columns alone."""
+        rows = [self.rows[self.header], *(self.rows[number - 1] for number in sorted(numbers))]
+        kept = [[row[i] if i < len(row) else "" for i in columns] for row in rows]
+        return replace(self, rows=kept, header=0)
 
     def fault(self, number: int, cause: str) -> UsageError:
         return UsageError(f"{self.path}, row {number}: {cause}")
@@ -69,8 +92,8 @@ def cell(row: list[str], column: int | None) -> str:
 
 
 def read_sheet(path: Path) -> Sheet:
-    """Read a table. Its `platform` is "canvas", "moodle", or None for any other."""
-    text = _text_of(path)
+    """Read a table. Its `platform` is the one that wrote it, or None for any other table."""
+    text, encoding = _text_of(path)
     has_mark, newline = text.startswith("\ufeff"), "\r\n" if "\r" in text else "\n"
     text = re.sub(r"\Asep=.\r?\n", "", text.lstrip("\ufeff"))
     # A Moodle worksheet can hold a whole essay in one cell.
@@ -78,7 +101,7 @@ def read_sheet(path: Path) -> Sheet:
     readings = []
     for delimiter in DELIMITERS:
         rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
-        sheet = Sheet(path, rows, delimiter, newline, has_mark)
+        sheet = Sheet(path, rows, delimiter, newline, has_mark, encoding=encoding)
         if _find_header(sheet):
             break
         readings.append(sheet)
@@ -90,13 +113,29 @@ def read_sheet(path: Path) -> Sheet:
     return sheet
 
 
-def _text_of(path: Path) -> str:
+def read_list(path: Path, *needed: Sequence[str]) -> Sheet:
+    """Read a table whose header has, for each of `needed`, a column with one of those titles."""
+    sheet = read_sheet(path)
+    for index, row in enumerate(sheet.rows[:TITLE_ROWS]):
+        if all(set(map(plain, row)) & set(map(plain, titles)) for titles in needed):
+            sheet.header = index
+            _check_widths(sheet)
+            return sheet
+    wanted = "; and ".join(" or ".join(map(repr, titles[:3])) for titles in needed)
+    raise UsageError(f"{path} needs a header with these columns: {wanted}.")
+
+
+def _text_of(path: Path) -> tuple[str, str]:
+    """Return the file's text and its encoding."""
     try:
         if path.stat().st_size > LARGEST_MB * 2**20:
             raise UsageError(f"{path} is larger than the limit of {LARGEST_MB} MB for a sheet.")
-        text = path.read_bytes().decode("utf-8")
+        content = path.read_bytes()
+        # Blackboard's ".xls" and Excel's "Unicode Text" are UTF-16, and begin by saying so.
+        encoding = "utf-16-le" if content.startswith(codecs.BOM_UTF16_LE) else "utf-8"
+        text = content.decode(encoding)
         if "\0" not in text:
-            return text
+            return text, encoding
     except OSError as error:
         raise UsageError(f"{path} cannot be read: {error.strerror}.") from None
     except UnicodeDecodeError:
@@ -107,12 +146,8 @@ def _text_of(path: Path) -> str:
 def _find_header(sheet: Sheet) -> bool:
     filled = [(i, row) for i, row in enumerate(sheet.rows[:TITLE_ROWS]) if "".join(row).strip()]
     for index, row in filled:
-        titles = set(map(plain, row))
-        if "id" in titles and titles & {"student", "lastname", "sisloginid", "sisuserid"}:
-            sheet.platform, sheet.header = "canvas", index
-            return True
-        if "identifier" in titles and len(titles) > 1:
-            sheet.platform, sheet.header = "moodle", index
+        if platform := _platform_of(row):
+            sheet.platform, sheet.header = platform, index
             return True
     # A worksheet in another language is recognised by its layout.
     for (index, header), (_, row) in zip(filled, filled[1:], strict=False):
@@ -121,6 +156,18 @@ def _find_header(sheet: Sheet) -> bool:
                 sheet.platform, sheet.header = "moodle", index
                 return True
     return False
+
+
+def _platform_of(header: list[str]) -> str | None:
+    titles = set(map(plain, header))
+    if "endoflineindicator" in titles and titles & {"orgdefinedid", "username"}:
+        return "brightspace"
+    has_totals = any("totalpts" in title for title in titles)
+    if "username" in titles and (has_totals or {"lastaccess", "availability"} <= titles):
+        return "blackboard"
+    if "id" in titles and titles & {"student", "lastname", "sisloginid", "sisuserid"}:
+        return "canvas"
+    return "moodle" if "identifier" in titles and len(titles) > 1 else None
 
 
 def _is_foreign_header(row: list[str]) -> bool:

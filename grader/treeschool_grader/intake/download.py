@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import json
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
@@ -15,31 +14,33 @@ from filelock import FileLock
 from treeschool_grader.course import Course
 from treeschool_grader.course.settings import MEGABYTE, Settings
 from treeschool_grader.errors import UsageError
-from treeschool_grader.files import digest, write_whole
+from treeschool_grader.intake.dates import Dates
 from treeschool_grader.intake.items import Item, Refused
 from treeschool_grader.intake.lab_file import Chooser
-from treeschool_grader.intake.names import safe_name
 from treeschool_grader.intake.originals import Attempts
 from treeschool_grader.intake.parcels import Parcel, Sorter
 from treeschool_grader.intake.people import People
 from treeschool_grader.intake.platforms import local_time
-from treeschool_grader.intake.roster import read_roster
+from treeschool_grader.intake.roster import Enrolled, read_roster
 from treeschool_grader.intake.submitted import students_with_work
+from treeschool_grader.intake.teams import students_covered, worksheet_rows
 from treeschool_grader.intake.timestamps import TIMESTAMP, parse_timestamp
+from treeschool_grader.intake.unplaced import update_unplaced
 
 
 @dataclass(frozen=True)
 class Intake:
     """The result of importing submissions.
 
-    `students` had work in the paths. `missing` are on the roster and have handed in nothing.
-    `unplaced` has a sentence for each file that matched no student. If no paths were given, it
-    holds the sentences from the previous import.
+    `students` had work in the paths. `missing` are on the roster, and neither they nor their team
+    have handed in anything. `missing_labels` has the same students as "Name (id)". `unplaced` has
+    a sentence for each file of this import or an earlier one that has matched no student yet.
     """
 
     students: list[str]
     unplaced: list[str]
     missing: list[str]
+    missing_labels: list[str] = field(default_factory=list)
 
 
 def take_in(
@@ -47,35 +48,34 @@ def take_in(
 ) -> Intake:
     outside, students = _check_paths(course, lab, paths)
     rows = read_roster(roster) if roster else []
-    leftovers = course.root / "originals" / ".unplaced" / lab
     course.private.mkdir(mode=0o700, exist_ok=True)
     with FileLock(course.private / "intake.lock"), ExitStack() as zips:
-        sorter = Sorter(course, lab, zips)
+        people, dates = People(course), Dates(course)
+        enrolled = people.enrol(lab, rows) if rows else []
+        sorter = Sorter(course, lab, zips, people.canvas_ids())
         sorter.add(outside)
         if outside and not sorter.parcels and not students:
             causes = "".join(f"\n  {cause}" for cause, _ in sorter.unplaced[:10])
             raise UsageError(f"Found no submission in {', '.join(map(str, outside))}.{causes}")
 
-        people = People(course)
-        enrolled = people.enrol(lab, rows) if rows else []
         owners = people.place(lab, (parcel.claim for parcel in sorter.parcels))
         if rows or owners:
             people.save()
-        # A worksheet's times apply only to its own assignment, known by its participant numbers.
-        numbers = people.numbers_known(lab)
-        times = {
-            student: row.handed_in
-            for student, row in zip(enrolled, rows, strict=True)
-            if row.handed_in.strip("-") and numbers.get(row.label) == student
-        }
+        own_rows = worksheet_rows(people, lab, rows, enrolled)
+        times = _worksheet_times(people, lab, own_rows)
+        if own_rows:
+            dates.take_worksheet(lab, own_rows, settings.time_zone)
+            dates.save()
 
         parcels: dict[str, list[Parcel]] = defaultdict(list)
         for parcel in sorter.parcels:
             parcels[owners[parcel.claim][0]].append(parcel)
         chooser = Chooser(course, lab, settings.limits)
+        parcels_taken: list[Parcel] = []
         for student, own in parcels.items():
             attempts = Attempts(course, student, chooser)
             counted, rivals = _separate_conflicts(own)
+            parcels_taken += counted
             rivalry = None
             for rival in rivals:
                 cause = f"other files are already {student}'s. Rename one, or take it in alone."
@@ -92,15 +92,27 @@ def take_in(
             if time := local_time(times[student], settings.time_zone):
                 Attempts(course, student, chooser).date_latest(time)
 
-        listing = leftovers / "unplaced.json"
-        unplaced = [cause for cause, _ in sorter.unplaced]
-        if not outside:
-            unplaced = json.loads(listing.read_bytes()) if listing.exists() else []
-        elif unplaced or listing.exists():
-            _keep_unplaced(leftovers, [item for _, item in sorter.unplaced if item], settings)
-            write_whole(listing, json.dumps(unplaced, indent=1))
-    missing = set(people.roster(lab)).difference(students_with_work(course, lab))
-    return Intake(sorted(students.union(parcels)), unplaced, sorted(missing))
+        unplaced = update_unplaced(course, lab, outside, sorter, parcels_taken, settings)
+    covered = students_covered(people, lab, students_with_work(course, lab))
+    missing = sorted(set(people.roster(lab)) - covered)
+    labels = [people.label(student) for student in missing]
+    return Intake(sorted(students.union(parcels)), unplaced, missing, labels)
+
+
+def _worksheet_times(people: People, lab: str, rows: dict[str, Enrolled]) -> dict[str, str]:
+    """Return the worksheet's time for each id under which Moodle's zip brought work."""
+    said = {student: row.handed_in for student, row in rows.items() if row.handed_in.strip("-")}
+    numbers = people.numbers_known(lab)
+    times = {
+        each: time
+        for student, time in said.items()
+        if numbers.get(rows[student].label) == student
+        for each in people.ids_of(student)
+    }
+    folders = people.team_folders(lab)
+    for student, time in said.items():
+        times |= dict.fromkeys(folders.get(rows[student].group, ()), time)
+    return times
 
 
 def _check_paths(course: Course, lab: str, paths: Sequence[Path]) -> tuple[list[Path], set[str]]:
@@ -164,11 +176,3 @@ def _time_of(parcel: Parcel, said: str, settings: Settings) -> tuple[datetime | 
                 with suppress(Refused):
                     return parse_timestamp(item.read()), None
     return None, None
-
-
-def _keep_unplaced(folder: Path, items: list[Item], settings: Settings) -> None:
-    for item in items:
-        if item.size <= settings.limits.zip_mb * MEGABYTE:
-            with suppress(Refused):
-                content = item.read()
-                write_whole(folder / digest(content) / safe_name(item.parts[-1]), content)

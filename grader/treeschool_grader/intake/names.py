@@ -48,6 +48,18 @@ def unused_name(wanted: str, taken: set[str]) -> str:
 
 def name_key(name: str) -> str:
     """Return a key that is equal for "Example, Ada", "ada_example" and "Adá Example"."""
-    letters = unicodedata.normalize("NFKD", name.casefold())
+    letters = unicodedata.normalize("NFKD", re.sub("['’`]", "", name.casefold()))
     bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
     return " ".join(sorted(re.findall(r"[^\W_]+", bare)))
+
+
+def team_key(name: str) -> str:
+    """Return a key that is equal for a team's name and for what Moodle makes of it in a zip."""
+    cleaned = re.sub(r"""[&<>"`|':\\/]""", "", printable(name)).replace("_", " ")
+    return " ".join(cleaned.casefold().split())
+
+
+def may_be_one_person(name: str, other: str, strictly: bool = False) -> bool:
+    """Return whether two names share a word or, `strictly`, one has all the words of the other."""
+    words, others = set(name_key(name).split()), set(name_key(other).split())
+    return words <= others or others <= words or (not strictly and bool(words & others))

@@ -31,7 +31,10 @@ BOOKKEEPING = (RECORD, TIMESTAMP, "submission_secret.txt")
 
 @dataclass
 class Attempt:
-    """`files` maps each kept file's name to the one that the student gave it."""
+    """`files` maps each kept file's name to the one that the student gave it.
+
+    `addresses` maps the platform that it came from, if any, to that platform's name for it.
+    """
 
     folder: str
     files: dict[str, str]
@@ -41,6 +44,7 @@ class Attempt:
     notes: list[str] = field(default_factory=list)
     refusal: str | None = None
     other_lab: bool = False
+    addresses: dict[str, str] = field(default_factory=dict)
 
     def is_before(self, other: Attempt) -> bool:
         # Or naming the wrong download once would displace a whole class's work.
@@ -85,9 +89,12 @@ class Attempts:
         attempt = self._keep(contents, parcel.time + str(parcel.upload) + (refusal or ""))
         attempt.time, attempt.late, attempt.upload = _text(time), parcel.late, parcel.upload
         attempt.notes, attempt.refusal = [*notes, *left_out], refusal
+        if parcel.claim.platform:
+            attempt.addresses = {parcel.claim.platform: parcel.address}
         known = next((old for old in self._attempts if old.folder == attempt.folder), None)
         if known is not None:
             known.time, known.late = attempt.time or known.time, attempt.late
+            known.addresses |= attempt.addresses
             known.notes = list(dict.fromkeys(known.notes + attempt.notes))
             # An old download changes nothing, but a file that is named again is meant to count.
             if parcel.claim.platform:
@@ -132,6 +139,8 @@ class Attempts:
             placed[self._lab + choice.suffix] = choice.item.read()
         new = {"attempt": latest.folder, "digest": _digest(list(placed.items()))}
         rest = {"time": latest.time, "late": latest.late, "notes": notes, "refusal": refusal}
+        # Work that came by email afterwards is still answered through the platform.
+        addresses = dict(pair for kept in self._attempts for pair in kept.addresses.items())
 
         if not same and (record.get("attempt") != latest.folder or placed or not finished):
             write_whole(self._submitted / RECORD, json.dumps({"unfinished": True}))
@@ -145,7 +154,9 @@ class Attempts:
         if latest.time and latest.time != record.get("time"):
             text = timestamp_text(datetime.fromisoformat(latest.time))
             write_whole(self._submitted / TIMESTAMP, text)
-        write_whole(self._submitted / RECORD, json.dumps(new | rest, indent=1))
+        write_whole(
+            self._submitted / RECORD, json.dumps(new | rest | {"addresses": addresses}, indent=1)
+        )
 
     def _keep_what_is_there(self, counts: bool) -> None:
         """Keep as an attempt what nbgrader collected, or what a person put in submitted/."""

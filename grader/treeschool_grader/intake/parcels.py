@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -27,7 +27,10 @@ from treeschool_grader.intake.platforms import read_names
 
 @dataclass
 class Parcel:
-    """The files of one attempt. `late` is None if the platform does not say whether it was late."""
+    """The files of one attempt. `late` is None if the platform does not say whether it was late.
+
+    `address` is the platform's name for the notebook or its folder, by which feedback goes back.
+    """
 
     claim: Claim
     source: str
@@ -35,6 +38,7 @@ class Parcel:
     time: str = ""
     late: bool | None = None
     upload: int = 0
+    address: str = ""
 
 
 class Sorter:
@@ -43,7 +47,10 @@ class Sorter:
     Their items can be read only while `zips` is open.
     """
 
-    def __init__(self, course: Course, lab: str, zips: ExitStack) -> None:
+    def __init__(
+        self, course: Course, lab: str, zips: ExitStack, canvas_ids: Container[str]
+    ) -> None:
+        self._canvas_ids = canvas_ids
         self._course, self._lab, self._zips = course, lab, zips
         self._labs = set(course.labs())
         self.parcels: list[Parcel] = []
@@ -147,7 +154,7 @@ class Sorter:
 
     def _sort_named(self, items: Sequence[Item], source: str) -> list[Item]:
         """Make parcels of the items whose names a platform wrote, and return the other items."""
-        names = read_names(items, self._lab)
+        names = read_names(items, self._lab, self._canvas_ids)
         has_index = any(named.claim.platform == "brightspace" for named in names.values())
         rest = [item for item in items if item.parts[0] not in names]
         known = [(names[item.parts[0]], item) for item in items if item.parts[0] in names]
@@ -159,6 +166,8 @@ class Sorter:
             parts = tuple(filter(None, (named.file, *item.parts[1:])))
             parcel.items.append(item.named(*parts or item.parts))
             parcel.late, parcel.upload = parcel.late or named.late, named.upload
+            if item.suffix == ".ipynb" or not parcel.address.lower().endswith(".ipynb"):
+                parcel.address = item.parts[0]
         self.parcels += parcels.values()
         return [item for item in rest if not (has_index and item.name == "index.html")]
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import re
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
@@ -14,6 +14,8 @@ from treeschool_grader.intake.items import Item, Refused
 from treeschool_grader.intake.people import Claim
 
 MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
+# Those who are in no group share one submission, which has no number.
+MOODLE_DEFAULT_GROUP = re.compile(r"(?P<name>[^_]+)_+assignsubmission_[a-z]+(?:_(?P<file>.*))?")
 BLACKBOARD = re.compile(
     r"(?P<front>.+_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|(?P<receipt>\.txt))"
 )
@@ -22,11 +24,12 @@ BRIGHTSPACE = re.compile(
     r"(?P<time>(?:(?! - ).)*\d{4}(?:(?! - ).)*)(?: - (?P<file>.+))?"
 )
 # An upload's number has three digits or more, which tells it from a date in a file's name.
-CANVAS = re.compile(
-    r"(?:anon_(?:(?P<anon_late>LATE)_)?(?P<anon>[A-Za-z0-9]{5})"
-    r"|(?P<name>.*?)_(?:(?P<late>LATE)_)?(?P<id>[1-9]\d*))"
-    r"_(?:(?P<upload>[1-9]\d{2,17})_(?P<file>.+)|(?P<page>(?:text|link)\.html))"
+CANVAS_FILE = r"_(?:(?P<upload>[1-9]\d{2,17})_(?P<file>.+)|(?P<page>(?:text|link)\.html))$"
+CANVAS_ANONYMOUS = re.compile(
+    r"(?P<late>LATE_)?anon_(?P<also_late>LATE_)?(?P<id>[A-Za-z0-9]{5})" + CANVAS_FILE
 )
+# A lookahead, so that readings which overlap are all found.
+CANVAS = re.compile(rf"(?=_(?P<id>[1-9]\d*){CANVAS_FILE})")
 RECEIPT_NAME = re.compile(r"^Name: *(.*) \((\S+)\)\s*$", re.MULTILINE)
 TIME_FORMATS = (
     "%Y-%m-%d-%H-%M-%S",
@@ -40,6 +43,8 @@ TIME_FORMATS = (
     "%B %d %Y %H:%M",
     "%Y-%m-%d %H:%M",
     "%Y-%m-%d %H:%M:%S",
+    "%Y-%m-%d %I:%M %p",
+    "%Y-%m-%d %I:%M:%S %p",
     "%Y-%m-%dT%H:%M:%S",
 )
 
@@ -58,7 +63,9 @@ class Named:
     upload: int = 0
 
 
-def read_names(items: Sequence[Item], lab: str) -> dict[str, Named]:
+def read_names(
+    items: Sequence[Item], lab: str, canvas_ids: Container[str] = ()
+) -> dict[str, Named]:
     """Parse the first part of each item's path, if a platform wrote it."""
     tops = {item.parts[0]: item for item in items}
     named: dict[str, Named] = {}
@@ -69,17 +76,39 @@ def read_names(items: Sequence[Item], lab: str) -> dict[str, Named]:
             continue
         if found := MOODLE.fullmatch(top):
             named[top] = Named(Claim("moodle", found["id"], found["name"]), found["file"] or "")
+        elif found := MOODLE_DEFAULT_GROUP.fullmatch(top):
+            named[top] = Named(Claim("moodle", found["name"], found["name"]), found["file"] or "")
         elif found := BLACKBOARD.fullmatch(top):
             blackboard[top] = found
         elif found := BRIGHTSPACE.fullmatch(top):
             claim = Claim("brightspace", found["id"], found["name"])
             named[top] = Named(claim, found["file"] or "", found["time"])
-        elif found := CANVAS.fullmatch(top):
-            claim = Claim("canvas", found["id"] or f"anon_{found['anon']}", found["name"] or "")
-            late = bool(found["late"] or found["anon_late"])
-            file = found["file"] or found["page"]
-            canvas[top] = Named(claim, file, late=late, upload=int(found["upload"] or 0))
-    return named | _blackboard(blackboard, tops, lab) | _consistent_canvas(canvas)
+        elif reading := canvas_name(top, canvas_ids):
+            canvas[top] = reading
+    return (
+        _unnamed_if_blind(named) | _blackboard(blackboard, tops, lab) | _consistent_canvas(canvas)
+    )
+
+
+def canvas_name(name: str, known_ids: Container[str] = ()) -> Named | None:
+    """Parse the name of a file in Canvas's zip.
+
+    A group's name may end in a number, and a file's may begin with one, as in team_2_1004_50002_x.
+    So an id that the course knows is preferred, then one of three digits or more, then the first.
+    """
+    if found := CANVAS_ANONYMOUS.match(name):
+        claim, late = Claim("canvas", f"anon_{found['id']}"), found["late"] or found["also_late"]
+    elif readings := list(CANVAS.finditer(name)):
+        found = max(readings, key=lambda each: (each["id"] in known_ids, len(each["id"]) > 2))
+        front = name[: found.start()]
+        claim, late = (
+            Claim("canvas", found["id"], front.removesuffix("_LATE")),
+            front.endswith("_LATE"),
+        )
+    else:
+        return None
+    file = found["file"] or found["page"]
+    return Named(claim, file, late=bool(late), upload=int(found["upload"] or 0))
 
 
 def local_time(text: str, zone: ZoneInfo) -> datetime | None:
@@ -93,6 +122,18 @@ def local_time(text: str, zone: ZoneInfo) -> datetime | None:
         except (ValueError, OverflowError):
             continue
     return None
+
+
+def _unnamed_if_blind(named: dict[str, Named]) -> dict[str, Named]:
+    """Drop the word that stands for every name under Moodle's anonymous marking."""
+    claims = {found.claim for found in named.values() if found.claim.platform == "moodle"}
+    names = {claim.name for claim in claims}
+    words = names if len(names) == 1 and len(claims) > 2 else {"Participant"}
+    return named | {
+        top: replace(found, claim=replace(found.claim, name=""))
+        for top, found in named.items()
+        if found.claim in claims and found.claim.name in words
+    }
 
 
 def _consistent_canvas(named: dict[str, Named]) -> dict[str, Named]:

@@ -1,4 +1,4 @@
-"""Reading the class roster from a Canvas gradebook, a Moodle worksheet or a plain list."""
+"""Reading the class roster from a platform's grade sheet or a plain list."""
 
 from __future__ import annotations
 
@@ -9,15 +9,22 @@ from pathlib import Path
 
 from treeschool_grader.course.sheets import PARTICIPANT, Sheet, cell, plain, read_sheet
 from treeschool_grader.errors import UsageError
+from treeschool_grader.intake.names import team_key
 
 ID_TITLES = ("id", "student id", "username", "user", "login", "student", "email", "email address")
 NAME_TITLES = ("name", "full name", "student name", "student")
+GROUP_TITLES = ("Group", "Gruppe", "Groupe", "Grupo", "Gruppo", "Groep")
+# Not "brightspace", since no id in its sheet is the number in its zip.
+BRIGHTSPACE_SHEET = "brightspace sheet"
 EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 
 
 @dataclass(frozen=True)
 class Enrolled:
-    """One student's row. `label` is the platform's number, or the id in a plain list."""
+    """One student's row. `label` is the platform's number, or the id in a plain list.
+
+    The fields from `handed_in` on are the text of a Moodle worksheet's cells.
+    """
 
     platform: str | None
     label: str
@@ -26,6 +33,9 @@ class Enrolled:
     email: str = ""
     aliases: tuple[str, ...] = ()
     handed_in: str = ""
+    status: str = ""
+    due: str = ""
+    group: str = ""
 
 
 def read_roster(path: Path) -> list[Enrolled]:
@@ -33,12 +43,17 @@ def read_roster(path: Path) -> list[Enrolled]:
 
 
 def students_in(sheet: Sheet) -> list[Enrolled]:
-    read = {"canvas": _canvas, "moodle": _moodle, None: _plain_list}[sheet.platform]
+    readers = {"canvas": _canvas, "moodle": _moodle, None: _plain_list}
+    read = readers.get(sheet.platform, _by_login)
+    groups: dict[str, str] = {}
     students: dict[str, Enrolled] = {}
     for student in read(sheet):
         first = students.setdefault(student.label, student)
         if first is not student and (sheet.platform or first.name != student.name):
             raise sheet.fault(student.row, f"{student.label} is also in row {first.row}.")
+        if (group := groups.setdefault(team_key(student.group), student.group)) != student.group:
+            cause = f"the groups {group!r} and {student.group!r} are alike in a zip. Rename one."
+            raise sheet.fault(student.row, cause)
     if not students:
         raise UsageError(f"{sheet.path} lists no students.")
     return list(students.values())
@@ -90,16 +105,31 @@ def _moodle(sheet: Sheet) -> Iterator[Enrolled]:
     if english is None and (email or len({cell(row, 1) for _, row in rows}) > len(rows) / 2):
         names = [1]
     others = [sheet.column("Username"), sheet.column("ID number")]
-    handed_in = sheet.column("Last modified (submission)")
+    details = [
+        sheet.column(title) for title in ("Last modified (submission)", "Status", "Due date")
+    ]
+    details.append(sheet.first_column(GROUP_TITLES))
     for number, row in rows:
         identifier = cell(row, english or 0)
         if participant := PARTICIPANT.fullmatch(identifier):
             aliases = tuple(filter(None, (cell(row, column) for column in others)))
-            address, time = cell(row, email).lower(), cell(row, handed_in)
-            name = _joined(row, names)
-            yield Enrolled("moodle", participant[1], name, number, address, aliases, time)
+            address, name = cell(row, email).lower(), _joined(row, names)
+            said = (cell(row, column) for column in details)
+            yield Enrolled("moodle", participant[1], name, number, address, aliases, *said)
         elif cell(row, email) or (identifier and _joined(row, names)):
             raise sheet.fault(number, f"{identifier!r} is not like 'Participant 2001'.")
+
+
+def _by_login(sheet: Sheet) -> Iterator[Enrolled]:
+    """Yield the students of a Blackboard or Brightspace sheet."""
+    platform = BRIGHTSPACE_SHEET if sheet.platform == "brightspace" else sheet.platform
+    columns = [sheet.column(title) for title in ("Username", "OrgDefinedId", "Student ID", "Email")]
+    names = _name(sheet)
+    for number, row in sheet.body():
+        ids = list(filter(None, (cell(row, column).removeprefix("#") for column in columns)))
+        if not ids or (platform == "blackboard" and not cell(row, columns[0])):
+            raise sheet.fault(number, "the student's Username is missing.")
+        yield Enrolled(platform, ids[0], _joined(row, names), number, aliases=tuple(ids[1:]))
 
 
 def _plain_list(sheet: Sheet) -> Iterator[Enrolled]:

@@ -2,43 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from datetime import datetime
-from functools import cached_property, partial
-from pathlib import Path
+from dataclasses import replace
+from functools import partial
 
 from treeschool_grader.course import Course
 from treeschool_grader.course.settings import Settings
-from treeschool_grader.files import digest, write_whole
+from treeschool_grader.files import write_whole
+from treeschool_grader.intake.dates import Dates
 from treeschool_grader.intake.lab_file import Chooser
 from treeschool_grader.intake.originals import Attempts, read_record, work_in
 from treeschool_grader.intake.people import People
-from treeschool_grader.intake.timestamps import TIMESTAMP, read_timestamp
-
-
-@dataclass(frozen=True)
-class Submission:
-    """`path` is None exactly when there is a `refusal`. `timestamp` is in UTC.
-
-    `said_late` and `said_on_time` are the word of a platform that gives no time.
-    `read_files` reads the files that were handed in beside the notebook.
-    """
-
-    student: str
-    name: str
-    path: Path | None
-    timestamp: datetime | None = None
-    said_late: bool = False
-    notes: tuple[str, ...] = ()
-    refusal: str | None = None
-    said_on_time: bool = False
-    read_files: Callable[[], dict[str, bytes]] = field(default=dict, compare=False)
-
-    @cached_property
-    def digest(self) -> str:
-        """Of the file's bytes, or of the refusal."""
-        return digest(self.path.read_bytes() if self.path else str(self.refusal))
+from treeschool_grader.intake.submission import Submission
+from treeschool_grader.intake.teams import work_that_counts
+from treeschool_grader.intake.timestamps import TIMESTAMP, normalise_timestamp, read_timestamp
 
 
 def students_with_work(course: Course, lab: str) -> list[str]:
@@ -46,9 +22,28 @@ def students_with_work(course: Course, lab: str) -> list[str]:
     return sorted(folder.parent.name for folder in folders if folder.parent.name[0] != ".")
 
 
-def submissions_of(course: Course, lab: str, settings: Settings) -> list[Submission]:
-    people, chooser = People(course), Chooser(course, lab, settings.limits)
-    roster = set(people.roster(lab))
+def submissions_of(
+    course: Course,
+    lab: str,
+    settings: Settings,
+    people: People | None = None,
+    dates: Dates | None = None,
+) -> list[Submission]:
+    """Return the work that counts: one submission for each student or team."""
+    people, dates = people or People(course), dates or Dates(course)
+    roster, submissions = set(people.roster(lab)), []
+    for each in work_that_counts(people, lab, _in_folders(course, lab, settings, people)):
+        notes = list(each.notes)
+        if roster and roster.isdisjoint(each.students):
+            notes.append("Not on the roster.")
+        if twin := people.doubles.get(each.student):
+            notes.append(f"The roster shows that this is {twin}: run `treeschool join --listed`.")
+        submissions.append(dates.applied(lab, replace(each, notes=tuple(notes))))
+    return submissions
+
+
+def _in_folders(course: Course, lab: str, settings: Settings, people: People) -> list[Submission]:
+    chooser = Chooser(course, lab, settings.limits)
     submissions = []
     for student in students_with_work(course, lab):
         folder = course.submitted(student, lab)
@@ -67,11 +62,10 @@ def submissions_of(course: Course, lab: str, settings: Settings) -> list[Submiss
         if record.get("attempt") and len(beside) == 1:
             # Only the notebook is placed in submitted/. The rest stays with its attempt.
             beside = Attempts(course, student, chooser).files_of(record["attempt"])
+        normalise_timestamp(folder / TIMESTAMP)
         timestamp, time_note = read_timestamp(folder / TIMESTAMP)
         was_placed = bool(record) and path == folder / (lab + choice.suffix)
         notes = [*record.get("notes", ()), *(() if was_placed else choice.notes), time_note]
-        if roster and student not in roster:
-            notes.append("Not on the roster.")
         submissions.append(
             Submission(
                 student=student,
@@ -83,6 +77,7 @@ def submissions_of(course: Course, lab: str, settings: Settings) -> list[Submiss
                 refusal=None if path else record.get("refusal") or choice.refusal,
                 said_on_time=record.get("late") is False,
                 read_files=partial(chooser.files_beside, beside),
+                addresses=record.get("addresses", {}),
             )
         )
     return submissions

@@ -1,10 +1,12 @@
-"""Reading nbgrader's timestamp.txt."""
+"""Reading and writing nbgrader's timestamp.txt."""
 
 from __future__ import annotations
 
 import re
 from datetime import UTC, datetime
 from pathlib import Path
+
+from treeschool_grader.files import write_whole
 
 TIMESTAMP = "timestamp.txt"
 
@@ -21,6 +23,15 @@ def parse_timestamp(content: bytes) -> datetime | None:
         return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
     except (ValueError, OverflowError):
         return None
+
+
+def normalise_timestamp(path: Path) -> None:
+    """Rewrite a time in nbgrader's own form, since nbgrader misreads an offset such as +0100."""
+    content = path.read_bytes() if path.is_file() else b""
+    # Its exchange finds feedback by the exact text, so what it may have written stays.
+    if not re.fullmatch(rb"[\d-]{10} [\d:.]+ UTC\s*", content):
+        if time := parse_timestamp(content):
+            write_whole(path, timestamp_text(time))
 
 
 def read_timestamp(path: Path) -> tuple[datetime | None, str | None]:
