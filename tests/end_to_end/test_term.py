@@ -2,6 +2,7 @@
 
 import csv
 import json
+import zipfile
 
 from grading.odd_class import zipped
 from support import FIRST, grade, hand_in, mark_by_hand, points_of, sitting, treeschool
@@ -84,6 +85,13 @@ def test_a_term(new_course, tmp_path):
     originals = {path.read_bytes() for path in course.root.glob("originals/**/*.ipynb")}
     assert {right, right[:999], work["ada"][0]} <= originals
 
+    # A mark given since grading is in the sheet's comment and in the zip.
+    mark_by_hand(course, CY, FIRST, "written", 0, "Which split?")
+    upload = "--to", "moodle", "--sheet", "worksheet.csv", "--feedback", "feedback.zip"
+    assert "Which split?" in exported(course, 1, *upload)[0][2]["Feedback comments"]
+    with zipfile.ZipFile(course.root / "feedback.zip") as archive:
+        assert b"Which split?" in archive.read("Cy Mock_2003_assignsubmission_file/feedback.html")
+
     # Lab 2: Moodle numbers everyone anew. Bo is late again, and is excused afterwards.
     work = {"bo": (sitting(SECOND).notebook(), 18), "di": (untouched, 15)}
     assert points_of(grade(course, 2, *download(course, 3001, work))) == {BO: 17.5, DI: 0}
@@ -97,7 +105,7 @@ def test_a_term(new_course, tmp_path):
     course.solution(FIRST).write_text(json.dumps(solution))
     assert [each["student"] for each in grade(course, 1)["changed"]] == [ADA, CY]
 
-    rows, _ = exported(course, 1, 2, "--to", "csv")
+    rows, _ = exported(course, "all", "--to", "csv")
     assert [(row["student"], row[FIRST], row[SECOND]) for row in rows] == [
         (ADA, "9.5", ""),
         (BO, "8.1", "17.5"),

@@ -42,7 +42,8 @@ def new_course(root, settings=""):
     for lab in EXERCISES:
         notebook = json.loads(work("model", lab))
         for name, points in (("hidden", 8), ("written", 2)):
-            grading = {"grade_id": name, "grade": True, "solution": False, "points": points}
+            grading = {"grade_id": name, "grade": True, "points": points}
+            grading["solution"] = name == "written"
             kind = "markdown" if name == "written" else "code"
             cell = {"cell_type": kind, "metadata": {"nbgrader": grading}, "source": ""}
             notebook["cells"].append(cell)

@@ -1,13 +1,10 @@
 """Grades out: who gets a number, who gets none, and what is warned of."""
 
-import csv
-import io
 import shutil
-import sqlite3
-from contextlib import closing
 
 import pytest
 
+from instructor.giving_back import column, exported, graded, mark_every_written_answer, table
 from instructor.handing_in import (
     CANVAS_SHEET,
     LAB,
@@ -22,12 +19,9 @@ from instructor.handing_in import (
     write,
 )
 from support import CHECKOUT
-from treeschool_grader.course.gradebook import Entry, Gradebook
 from treeschool_grader.errors import UsageError
 from treeschool_grader.export import export
-from treeschool_grader.files import digest
 from treeschool_grader.grading.run import grade
-from treeschool_grader.judge.results import Result
 
 DUE = "[due]\n1 = 2026-03-01\n[late]\npercent_per_day = 10\n"
 
@@ -35,46 +29,6 @@ DUE = "[due]\n1 = 2026-03-01\n[late]\npercent_per_day = 10\n"
 @pytest.fixture
 def course(tmp_path):
     return new_course(tmp_path)
-
-
-def graded(course, student, points, written=0.0, lab=LAB, rewritten=()):
-    """Leave what grading leaves. With no points, the submission is unreadable."""
-    path = course.submitted(student, lab) / f"{lab}.ipynb"
-    if not path.exists():
-        write(path, work(student, lab))
-    scores = {"hidden": points, "written": None if points is None else written}
-    with Gradebook(course) as book:
-        book.register(lab)
-        book.record(lab, [Entry(student, student, None, scores, rewritten=rewritten)])
-    stamp = {"submission": digest(path.read_bytes())}
-    result = Result("unreadable" if points is None else "graded", 10, graded=stamp)
-    write(course.result(student, lab), result.to_json())
-
-
-def mark_every_written_answer(course, points):
-    with closing(sqlite3.connect(course.gradebook)) as db, db:
-        db.execute(
-            "update grade set manual_score = ?, needs_manual_grade = 0 "
-            "where cell_id in (select id from base_cell where name = 'written')",
-            (points,),
-        )
-
-
-def exported(course, to="csv", sheet=None, labs=(LAB,)):
-    """The text that is written, and the warnings as one text."""
-    out = course.root.parent / "out.csv"
-    path = sheet and write(course.root.parent / "sheet.csv", sheet)
-    warnings = export(course, labs, to, path, out)
-    return out.read_bytes().decode(), "\n".join(warnings)
-
-
-def table(course, labs=(LAB,)):
-    text, warnings = exported(course, labs=labs)
-    return {row["student"]: row for row in csv.DictReader(io.StringIO(text))}, warnings
-
-
-def column(text, index, delimiter=","):
-    return [row[index] for row in csv.reader(io.StringIO(text), delimiter=delimiter)]
 
 
 def test_only_a_zero_is_exported_as_zero(course, tmp_path):
@@ -191,7 +145,12 @@ def canvas(course):
     return course
 
 
-FILLED = CANVAS_SHEET.replace(",,EX", ",7.50,EX").replace(",,N/A", ",0.00,N/A")
+FILLED = """\
+Student,ID,SIS User ID,SIS Login ID,Section,01_entropy (7001)
+    Points Possible,,,,,10.00
+"Example, Ada",1001,S001,aexample,Section 1,7.50
+"Sample, Bo",1002,S002,bsample,Section 1,0.00
+"""
 
 
 def with_semicolons(text):
@@ -205,38 +164,49 @@ def with_semicolons(text):
         lambda text: "\ufeff" + text.replace("\n", "\r\n"),
         with_semicolons,
         str.upper,
-        lambda text: text.replace("    Points", ",,,,,Manual Posting,,\n    Points"),
-        lambda text: text.replace('\n"Sample', '\n,,,,,,,\n\n"Sample'),
         lambda text: text.replace("Example, Ada", "=1+1, <b>"),
-        lambda text: text + '"Student, Test",1099,,abc,Section 1,,,\n',
     ],
 )
-def test_canvas_changes_nothing_but_the_grades(canvas, saved):
+def test_canvas_gets_only_who_is_who_and_our_grades(canvas, saved):
     assert exported(canvas, "canvas", saved(CANVAS_SHEET)) == (saved(FILLED), "")
 
 
-def test_a_title_is_kept_and_warned_of(canvas):
-    text, warnings = exported(canvas, "canvas", "Spring term\n\n" + CANVAS_SHEET)
-    assert text == "Spring term\n\n" + FILLED
-    assert "above the header" in warnings
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "Spring term\n\n" + CANVAS_SHEET,
+        CANVAS_SHEET.replace("    Points", ",,,,,Manual Posting,,\n    Points"),
+        CANVAS_SHEET.replace('\n"Sample', '\n,,,,,,,\n\n"Sample'),
+        CANVAS_SHEET + '"Student, Test",1099,,abc,Section 1,,,\n',
+    ],
+)
+def test_rows_that_are_no_students_are_left_out(canvas, sheet):
+    assert exported(canvas, "canvas", sheet) == (FILLED, "")
 
 
 @pytest.mark.parametrize("title", ["Lab 1", "Lab 01: Entropy", "Entropy", "Week 2, 01_entropy"])
 def test_canvas_finds_the_column_under_a_likely_title(canvas, title):
     sheet = CANVAS_SHEET.replace(f"{LAB} (7001)", f'"{title} (7001)"').replace("Essay", "Lab 10")
     text, warnings = exported(canvas, "canvas", sheet)
-    assert column(text, 5)[2:] == ["7.50", "0.00", ""]
+    assert column(text, 5)[2:] == ["7.50", "0.00"]
     assert title in warnings
 
 
-def test_canvas_gets_a_new_column_and_finds_a_student_by_login(canvas):
+@pytest.mark.parametrize("labs", [[LAB, NEXT_LAB], ["all"]])
+def test_several_labs_leave_no_cell_blank(canvas, tmp_path, labs):
     graded(canvas, "aexample", 4.0, lab=NEXT_LAB)
-    text, warnings = exported(canvas, "canvas", CANVAS_SHEET, [LAB, NEXT_LAB])
-    added = [NEXT_LAB, "10.00", "4.00", "", ""]
-    assert text.splitlines() == [
-        f"{a},{b}" for a, b in zip(FILLED.splitlines(), added, strict=True)
-    ]
-    assert "new assignment" in warnings
+    text, warnings = exported(canvas, "canvas", CANVAS_SHEET, labs)
+    header, points, ada, bo = FILLED.splitlines()
+    assert text.splitlines() == [f"{header},{NEXT_LAB}", f"{points},10.00", f"{ada},4.00"]
+    assert (tmp_path / f"out-{LAB}.csv").read_text().splitlines() == [header, points, bo]
+    assert "new assignment" in warnings and f"Also upload {tmp_path}" in warnings
+
+
+def test_all_is_the_labs_in_use_and_one_without_grades_gets_no_column(canvas):
+    assert NEXT_LAB not in exported(canvas, labs=["all"])[0]
+    configure(canvas, "[due]\n2 = 2026-03-01")
+    assert NEXT_LAB in exported(canvas, labs=["all"])[0]
+    assert exported(canvas, "canvas", CANVAS_SHEET, ["all"])[0] == FILLED
 
 
 def test_canvas_scales_to_the_points_possible(canvas):
@@ -250,7 +220,7 @@ def test_what_the_sheet_holds_or_lacks_is_warned_of(canvas):
     graded(canvas, "visitor", 8.0)
     sheet = CANVAS_SHEET.replace(",,EX", ",EX,EX").replace(",,N", ",3,N").replace(",,4.5", ",6,4.5")
     text, warnings = exported(canvas, "canvas", sheet)
-    assert column(text, 5)[2:] == ["EX", "0.00", "6"]
+    assert column(text, 5)[2:] == ["0.00"]
     for warning in ("sheet: visitor.", "N/A was kept: 1001.", "replaced: 1002.", "kept: 1003."):
         assert warning in warnings
 
@@ -297,7 +267,7 @@ def test_another_assignments_worksheet_gives_nobody_the_wrong_grade(moodle):
 @pytest.mark.parametrize(
     ("to", "sheet", "labs", "cause"),
     [
-        ("excel", None, [LAB], "csv, canvas or moodle"),
+        ("excel", None, [LAB], "one of csv, canvas, moodle"),
         ("csv", None, [], "at least one lab"),
         ("csv", None, ["9"], "no lab '9'"),
         ("csv", CANVAS_SHEET, [LAB], "takes no --sheet"),

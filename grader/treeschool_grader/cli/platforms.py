@@ -21,6 +21,8 @@ class Platform(StrEnum):
     csv = "csv"
     canvas = "canvas"
     moodle = "moodle"
+    blackboard = "blackboard"
+    brightspace = "brightspace"
 
 
 @app.command()
@@ -31,11 +33,15 @@ def export(
     sheet: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Your own export, to be filled in.")
     ] = None,
+    feedback: Annotated[
+        Path | None, typer.Option(metavar="ZIP", help="Also write the platform's zip of feedback.")
+    ] = None,
     folder: CourseOption = HERE,
 ) -> None:
-    """Write the grades as a CSV, or into your Canvas or Moodle sheet."""
+    """Write the grades as a CSV, or into your platform's sheet. LAB may be all."""
     from treeschool_grader.export import export
 
     course = course_at(folder)
-    warn(export(course, labs_named(course, labs), to.value, sheet, out))
-    typer.echo(f"Wrote {out}")
+    names = ["all"] if [lab.lower() for lab in labs] == ["all"] else labs_named(course, labs)
+    warn(export(course, names, to.value, sheet, out, feedback))
+    typer.echo(f"Wrote {out}" + (f" and {feedback}" if feedback else ""))

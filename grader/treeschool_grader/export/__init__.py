@@ -1,4 +1,4 @@
-"""Grades out: as a plain CSV, or in the instructor's own Canvas or Moodle sheet."""
+"""Grades out: as a plain CSV, or as a learning platform's sheet and zip of feedback."""
 
 from treeschool_grader.export.command import export
 

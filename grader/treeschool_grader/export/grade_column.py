@@ -1,13 +1,15 @@
-"""Code shared by the Canvas and Moodle exports, for filling in a column of grades."""
+"""Code shared by the platforms' exports, for filling in a column of grades."""
 
 from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
 from treeschool_grader.course.gradebook import Marks
-from treeschool_grader.course.sheets import NUMBER, Sheet, cell
+from treeschool_grader.course.sheets import NUMBER, Sheet, cell, plain
+from treeschool_grader.errors import UsageError
 from treeschool_grader.export.grades import LabGrades, warnings_of
 from treeschool_grader.grading.standing import Standing
 from treeschool_grader.intake.people import People
@@ -17,11 +19,30 @@ DECIMAL = re.compile(r"\d+([.,])\d{1,2}")
 THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
 
+# The totals of a Canvas assignment group, which may be named after a lab.
+TOTAL = re.compile(r"(current|final)(score|points|grade)$")
+
+
+@dataclass
+class Upload:
+    """What goes to the platform. `by_lab` has the rows that `sheet` cannot hold, for each lab."""
+
+    sheet: Sheet
+    warnings: list[str]
+    by_lab: dict[str, Sheet] = field(default_factory=dict)
+
+
 class Filling:
-    """One lab's column of a sheet. `concerns` maps each warning to the students it is about."""
+    """One lab's column of a sheet.
+
+    `given` has the standing for each row that got a grade. `concerns` maps each warning to the
+    students it is about.
+    """
 
     def __init__(self, sheet: Sheet, column: int, grades: LabGrades, people: People) -> None:
-        self._sheet, self._column, self._grades, self._people = sheet, column, grades, people
+        self._sheet, self._grades, self._people = sheet, grades, people
+        self.lab, self.column = grades.lab, column
+        self.given: dict[int, Standing] = {}
         self._decimal_mark = _decimal_mark(sheet)
         self.concerns: dict[str, list[str]] = defaultdict(list)
 
@@ -36,23 +57,79 @@ class Filling:
             if student and marks:
                 yield row, student, marks
             elif number_in(self.text_in(row.row)) is not None:
-                concern = "no grade here, so the one in the sheet was kept"
+                concern = "no grade here, so the platform's is kept"
                 self.concerns[concern].append(student or row.label)
 
     def text_in(self, row: int) -> str:
-        return cell(self._sheet.rows[row - 1], self._column)
+        return cell(self._sheet.rows[row - 1], self.column)
 
     def put_grade(self, row: int, student: str, points: float) -> None:
         old = number_in(self.text_in(row))
         if old is not None and old != round(points, 2):
             self.concerns["another grade in the sheet was replaced"].append(student)
         self.put_number(row, points)
+        self.given[row] = self._grades.standings[student]
 
     def put_number(self, row: int, number: float) -> None:
-        self._sheet.put(row, self._column, f"{number:.2f}".replace(".", self._decimal_mark))
+        self._sheet.put(row, self.column, f"{number:.2f}".replace(".", self._decimal_mark))
 
     def warnings(self) -> list[str]:
         return warnings_of(self._grades.lab, self.concerns)
+
+
+def only_what_we_give(
+    sheet: Sheet,
+    fillings: Sequence[Filling],
+    other_columns: Sequence[int],
+    warnings: list[str],
+    top_rows: Sequence[int] = (),
+) -> Upload:
+    """Cut a filled sheet down to `other_columns` and the grades that we gave.
+
+    A platform posts every cell, so a blank would clear a grade and an old one would undo a newer.
+    A student who lacks a grade for one of the labs therefore goes into a sheet for each other lab.
+    """
+    fillings = [filling for filling in fillings if filling.given] or fillings
+    complete = set.intersection(*(set(each.given) for each in fillings)) if fillings else set()
+
+    def part(rows: set[int], own: Sequence[Filling]) -> Sheet:
+        return sheet.part([*top_rows, *rows], sorted([*other_columns, *(f.column for f in own)]))
+
+    rest = [(filling, filling.given.keys() - complete) for filling in fillings]
+    by_lab = {filling.lab: part(rows, [filling]) for filling, rows in rest if rows}
+    return Upload(part(complete, fillings), warnings, by_lab)
+
+
+def column_for(sheet: Sheet, lab: str, titles: dict[int, str]) -> tuple[int | None, list[str]]:
+    """Return which of `titles` is the lab's, and a warning unless it has the lab's name."""
+    header = sheet.rows[sheet.header]
+    exact = [i for i, title in titles.items() if plain(title) == plain(lab)]
+    found = exact or [i for i, title in titles.items() if _refers_to(plain(title), lab)]
+    if len(found) > 1:
+        rivals = " and ".join(repr(header[i]) for i in found)
+        raise UsageError(f"{sheet.path}: {rivals} could each be {lab}. Title just one of them so.")
+    if not found:
+        return None, []
+    note = f"{lab}: the grades went into the column {cell(header, found[0])!r}."
+    return found[0], [] if exact else [note]
+
+
+def _refers_to(title: str, lab: str) -> bool:
+    """Return whether a column title refers to the lab.
+
+    For 01_entropy, these do: "Lab 1", "Lab 01: Entropy", "Entropy", "Homework 01_entropy".
+    """
+    number, _, topic = lab.partition("_")
+    short = (
+        rf"lab0*{plain(number).lstrip('0')}|(lab)?(0*{plain(number).lstrip('0')})?{plain(topic)}"
+    )
+    return bool(re.fullmatch(short, title)) or (plain(lab) in title and not TOTAL.search(title))
+
+
+def scaling_warning(grades: LabGrades, theirs: float) -> list[str]:
+    ours = grades.maximum
+    note = f"{grades.lab}: {ours:g} points were scaled to the sheet's {theirs:g}."
+    return [note] if ours and theirs and theirs != ours else []
 
 
 def number_in(text: str) -> float | None:
@@ -61,7 +138,10 @@ def number_in(text: str) -> float | None:
 
 
 def maximum_in(sheet: Sheet, row: int, column: int) -> float:
-    text = cell(sheet.rows[row - 1], column)
+    return maximum_of(sheet, row, cell(sheet.rows[row - 1], column))
+
+
+def maximum_of(sheet: Sheet, row: int, text: str) -> float:
     maximum = number_in(text)
     if maximum is None or THOUSANDS.fullmatch(text.removeprefix("'")):
         raise sheet.fault(row, f"the maximum {text!r} is unclear. Write it like 100 or 12.5.")

@@ -12,31 +12,61 @@ from treeschool_grader.course.settings import Settings
 from treeschool_grader.grading.standing import Standing, standings
 from treeschool_grader.grading.storage import stored_results
 from treeschool_grader.intake import submissions_of
+from treeschool_grader.intake.dates import Dates
 from treeschool_grader.intake.people import People
-from treeschool_grader.labs.course_lab import load_lab
+from treeschool_grader.intake.submitted import students_with_work
+from treeschool_grader.intake.teams import by_student
+from treeschool_grader.labs.course_lab import CourseLab, load_lab
 from treeschool_grader.labs.fingerprint import fingerprint
 
 MOST_NAMES = 20
+UNCOUNTED = (
+    "this work counts for nobody. Its team was removed, or it may be another group's: "
+    "take in the download again, with --roster"
+)
 
 
 @dataclass(frozen=True)
 class LabGrades:
-    lab: str
+    """`standings` is by student, so the members of a team have the same one."""
+
+    course_lab: CourseLab
     standings: dict[str, Standing]
     warnings: list[str]
 
+    @property
+    def lab(self) -> str:
+        return self.course_lab.name
 
-def grades_of(course: Course, lab: str, settings: Settings, book: Gradebook) -> LabGrades:
+    @property
+    def maximum(self) -> float:
+        return max((s.marks.maximum for s in self.standings.values() if s.grade), default=0.0)
+
+    @property
+    def has_grades(self) -> bool:
+        return any(standing.grade for standing in self.standings.values())
+
+
+def grades_of(
+    course: Course, lab: str, settings: Settings, book: Gradebook, people: People, dates: Dates
+) -> LabGrades:
     """Return the lab's standings, with a warning for each thing that needs a person."""
-    submissions = submissions_of(course, lab, settings)
-    rows = standings(book, lab, settings, submissions, stored_results(course, lab))
-    tests = fingerprint(load_lab(course, lab, course.secret()))
+    submissions = submissions_of(course, lab, settings, people, dates)
+    stored = standings(book, lab, settings, submissions, stored_results(course, lab))
+    rows = by_student(people, lab, stored)
+    course_lab = load_lab(course, lab, course.secret())
+    tests = fingerprint(course_lab)
     concerns: dict[str, list[str]] = defaultdict(list)
-    for student, standing in rows.items():
-        for concern in _concerns(standing, tests):
+    for student, standing in {row.student: row for row in rows.values()}.items():
+        for concern in (*_concerns(standing, tests), *_intake_concerns(standing, people)):
             concerns[concern].append(student)
-    warnings = warnings_of(lab, concerns) if rows else [f"{lab}: nothing has been handed in."]
-    return LabGrades(lab, rows, warnings)
+    counted = {each for work in submissions for each in work.ids}
+    if lost := people.present(s for s in students_with_work(course, lab) if s not in counted):
+        concerns[UNCOUNTED] = lost
+    warnings = (
+        warnings_of(lab, concerns) if concerns or rows else [f"{lab}: nothing has been handed in."]
+    )
+    return LabGrades(course_lab, rows, warnings)
 
 
 def unused_extensions(settings: Settings, people: People) -> list[str]:
@@ -53,6 +83,19 @@ def warnings_of(subject: str, concerns: Mapping[str, Sequence[str]]) -> list[str
         more = f" and {len(students) - MOST_NAMES} more" if len(students) > MOST_NAMES else ""
         lines.append(f"{subject}: {concern}: {', '.join(students[:MOST_NAMES])}{more}.")
     return lines
+
+
+def _intake_concerns(standing: Standing, people: People) -> Iterator[str]:
+    if (submission := standing.submission) is None:
+        return
+    if submission.is_draft:
+        yield "a draft, never submitted in Moodle, is graded like any other work"
+    if submission.passed_over:
+        yield "work came under several ids of one team or student, and only this one's counts"
+    if submission.team == "Default group" and len(submission.students) > 1:
+        yield "all who are in no Moodle group share one submission, and so its grade"
+    if submission.student in people.doubles:
+        yield "the roster shows a second id of a known student (run `treeschool join --listed`)"
 
 
 def _concerns(standing: Standing, tests: str) -> Iterator[str]:
@@ -81,4 +124,5 @@ def _concerns(standing: Standing, tests: str) -> Iterator[str]:
         yield "the marks are not from a finished `treeschool grade`"
     if submission and standing.lateness.unsure:
         doubt = "late by the platform's word" if submission.said_late else "time not known"
+        doubt = "an extension's date was not understood" if submission.timestamp else doubt
         yield f"lateness is unsure ({doubt}), so nothing was taken off"

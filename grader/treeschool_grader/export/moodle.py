@@ -2,17 +2,28 @@
 
 from __future__ import annotations
 
+import re
+
 from treeschool_grader.course.sheets import Sheet, cell, plain
 from treeschool_grader.errors import UsageError
-from treeschool_grader.export.grade_column import Filling, maximum_in, number_in, scaled
+from treeschool_grader.export.comments import Comments
+from treeschool_grader.export.grade_column import Filling, Upload, maximum_in, number_in, scaled
 from treeschool_grader.export.grades import LabGrades
 from treeschool_grader.intake.people import People
 from treeschool_grader.intake.roster import students_in
 
+GRADED_BEFORE = (
+    "Moodle skips a row that was graded after the worksheet was downloaded. "
+    "If you have uploaded or graded since, export again with a fresh worksheet."
+)
 
-def fill_moodle(sheet: Sheet, grades: LabGrades, people: People) -> list[str]:
+
+def fill_moodle(sheet: Sheet, grades: LabGrades, people: People, comments: Comments) -> Upload:
+    """Fill in the worksheet, and cut out the old grades and comments that it would send back."""
     grade_column, maximum_column, warnings = _columns(sheet, grades.lab)
     filling = Filling(sheet, grade_column, grades, people)
+    rows = [student.row for student in students_in(sheet)]
+    was_graded = any(map(filling.text_in, rows)) or comments.was_exported(grades.lab)
     changeable = sheet.column("Grade can be changed")
     numbers = {student: number for number, student in people.numbers_known(grades.lab).items()}
     for row, student, marks in filling.graded_rows():
@@ -32,7 +43,34 @@ def fill_moodle(sheet: Sheet, grades: LabGrades, people: People) -> list[str]:
         }
         for concern in filter(concerns.get, concerns):
             filling.concerns[concern].append(student)
-    return warnings + filling.warnings()
+
+    columns = list(range(len(sheet.rows[sheet.header])))
+    comment = _comment_column(sheet, rows, maximum_column)
+    if comment is not None and not comments.fill(sheet, comment, filling):
+        columns.remove(comment)
+        comment = None
+    elif comment is None and comments.any_for(filling):
+        warnings.append("The comments were left out: there is no column 'Feedback comments'.")
+    kept = [
+        row
+        for row in rows
+        if row in filling.given or not (filling.text_in(row) or cell(sheet.rows[row - 1], comment))
+    ]
+    warnings += [*filling.warnings(), *[GRADED_BEFORE] * was_graded]
+    return Upload(sheet.part(kept, columns), warnings)
+
+
+def _comment_column(sheet: Sheet, rows: list[int], maximum: int) -> int | None:
+    """Find the comments. In any language they come last, after a column of times and dashes."""
+    if sheet.column("Identifier") is not None:
+        return sheet.column("Feedback comments")
+    last = max(i for i, title in enumerate(sheet.rows[sheet.header]) if title.strip())
+
+    def holds_times(column: int) -> bool:
+        texts = (cell(sheet.rows[row - 1], column) for row in rows)
+        return all(text == "-" or re.search(r"\d{4}.*\d[:.h]\d\d", text) for text in texts)
+
+    return last if last > maximum + 3 and holds_times(last - 1) and not holds_times(last) else None
 
 
 def _columns(sheet: Sheet, lab: str) -> tuple[int, int, list[str]]:

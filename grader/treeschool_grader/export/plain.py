@@ -9,12 +9,13 @@ from collections.abc import Sequence
 from treeschool_grader.export.grades import LabGrades
 from treeschool_grader.grading.standing import Standing
 from treeschool_grader.intake.people import People
+from treeschool_grader.intake.teams import individuals
 
 COLUMNS = ("", " maximum", " late penalty", " status")
 
 
 def plain_csv(grades: Sequence[LabGrades], people: People) -> str:
-    students = set(people.with_work)
+    students = set(individuals(people))
     for lab in grades:
         students.update(lab.standings, people.roster(lab.lab))
     out = io.StringIO()
