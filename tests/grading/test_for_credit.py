@@ -30,7 +30,7 @@ def test_why_is_a_script_that_repeats_the_hidden_case(course):
     printed = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert printed[0] == "0.125" and len(printed) == script.count(" case)\n")
     assert GAIN not in treeschool(course, "why", 1, "bo", 1).stdout.partition("=====")[2]
-    assert "is called 'cy'" in treeschool(course, "why", 1, "cy", status=2).stderr
+    assert "'cy' is not the id" in treeschool(course, "why", 1, "cy", status=2).stderr
 
 
 def test_a_waiver_gives_everyone_the_points_until_it_is_undone(course, tmp_path):

@@ -8,7 +8,7 @@ from pathlib import Path
 from treeschool_grader.course import Course
 from treeschool_grader.course.gradebook import Gradebook
 from treeschool_grader.course.settings import Settings, load_settings
-from treeschool_grader.course.sheets import Sheet, read_sheet
+from treeschool_grader.course.sheets import Sheet, plain, read_sheet
 from treeschool_grader.errors import UsageError
 from treeschool_grader.export.canvas import fill_canvas
 from treeschool_grader.export.comments import Comments
@@ -18,6 +18,7 @@ from treeschool_grader.export.grade_items import fill_blackboard, fill_brightspa
 from treeschool_grader.export.grades import LabGrades, grades_of, unused_extensions
 from treeschool_grader.export.moodle import fill_moodle
 from treeschool_grader.export.plain import plain_csv
+from treeschool_grader.export.term_grades import FINAL, final_grades, term_of
 from treeschool_grader.files import write_whole
 from treeschool_grader.intake.dates import Dates
 from treeschool_grader.intake.people import People
@@ -43,7 +44,8 @@ def export(
 ) -> list[str]:
     """Write `out`, and `feedback` if given. Return what the instructor should know first."""
     settings = load_settings(course)
-    labs = _labs_meant(course, labs, settings)
+    is_term = "all" in map(str.lower, labs)
+    labs = _term_labs(course, settings) if is_term else [*dict.fromkeys(map(course.lab_named, labs))]
     _check_call(labs, to, sheet)
     _check_out(out, sheet)
     if feedback:
@@ -56,11 +58,13 @@ def export(
         grades = [grades_of(course, lab, settings, book, people, dates) for lab in labs]
         warnings = [warning for lab in grades for warning in lab.warnings]
         warnings += unused_extensions(settings, people)
+        final = final_grades(term_of(settings, grades, people)) if is_term else None
+        warnings += final.warnings if final else []
         if table:
-            files, notes = _files_of(_fill(table, grades, people, comments), out)
+            files, notes = _files_of(_fill(table, grades, final, people, comments), out)
             warnings += notes
         else:
-            files = {out: plain_csv(grades, people).encode()}
+            files = {out: plain_csv(grades, people, final).encode()}
         if table and feedback:
             files[feedback], notes = feedback_zip(course, table, grades[0], people)
             warnings += notes
@@ -71,10 +75,8 @@ def export(
     return warnings
 
 
-def _labs_meant(course: Course, words: Sequence[str], settings: Settings) -> list[str]:
-    """Return the labs named. `all` is every lab that has work or a due date."""
-    if "all" not in map(str.lower, words):
-        return list(dict.fromkeys(map(course.lab_named, words)))
+def _term_labs(course: Course, settings: Settings) -> list[str]:
+    """Return every lab that has work or a due date."""
     labs = [lab for lab in course.labs() if lab in settings.due or students_with_work(course, lab)]
     if not labs:
         raise UsageError("No lab has a due date, and nothing has been handed in.")
@@ -144,14 +146,28 @@ def _sheet_for(to: str, path: Path) -> Sheet:
     return sheet
 
 
-def _fill(sheet: Sheet, grades: list[LabGrades], people: People, comments: Comments) -> Upload:
+def _fill(
+    sheet: Sheet, grades: list[LabGrades], final: LabGrades | None, people: People, comments: Comments
+) -> Upload:
     if sheet.platform == "moodle":
         return fill_moodle(sheet, grades[0], people, comments)
+    # Only Canvas lets an upload add a column.
+    titles = map(plain, sheet.rows[sheet.header])
+    has_room = sheet.platform == "canvas" or any(t.startswith(plain(FINAL)) for t in titles)
     # A lab with no grades needs no column, and must not get an empty one.
-    graded = [lab for lab in grades if lab.has_grades]
+    graded = [each for each in [*grades, final if has_room else None] if each and each.has_grades]
     if sheet.platform == "blackboard":
-        return fill_blackboard(sheet, graded, people, comments)
-    return (fill_canvas if sheet.platform == "canvas" else fill_brightspace)(sheet, graded, people)
+        upload = fill_blackboard(sheet, graded, people, comments)
+    else:
+        fill = fill_canvas if sheet.platform == "canvas" else fill_brightspace
+        upload = fill(sheet, graded, people)
+    if final:
+        upload.warnings.append(
+            f"The platform must count either the labs or {FINAL!r}, not both."
+            if has_room
+            else f"To upload the final grade too, add a grade item named {FINAL!r}."
+        )
+    return upload
 
 
 def _files_of(upload: Upload, out: Path) -> tuple[dict[Path, bytes], list[str]]:

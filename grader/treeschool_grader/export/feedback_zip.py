@@ -21,6 +21,7 @@ from treeschool_grader.intake.originals import read_record
 from treeschool_grader.intake.people import People
 from treeschool_grader.intake.platforms import BRIGHTSPACE, MOODLE, canvas_name
 from treeschool_grader.intake.roster import students_in
+from treeschool_grader.labs.course_lab import load_lab
 from treeschool_grader.reports.feedback_page import feedback_page
 
 ZIP_PLATFORMS = ("moodle", "canvas", "brightspace")
@@ -40,7 +41,7 @@ def feedback_zip(
     """Return the zip and any warnings. Each page is made now, from the marks as they stand."""
     platform, rows = str(sheet.platform), students_in(sheet)
     row_of = dict(zip(people.match_rows(grades.lab, rows, grades.standings), rows, strict=True))
-    canvas_ids = people.canvas_ids()
+    lab, canvas_ids = load_lab(course, grades.lab), people.canvas_ids()
     has_groups = any(row.group for row in rows) and bool(people.teams_in(grades.lab))
     files: dict[str, bytes] = {}
     concerns: dict[str, list[str]] = defaultdict(list)
@@ -48,7 +49,7 @@ def feedback_zip(
         work = standing.submission
         if not (work and standing.result and standing.status in ("graded", "unreadable")):
             continue
-        page = feedback_page(grades.course_lab, standing)
+        page = feedback_page(lab, standing)
         records = (read_record(course.submitted(each, grades.lab)) for each in work.ids)
         addresses = [name for r in records if (name := r.get("addresses", {}).get(platform))]
         if platform == "moodle":

@@ -123,7 +123,8 @@ def _refers_to(title: str, lab: str) -> bool:
     short = (
         rf"lab0*{plain(number).lstrip('0')}|(lab)?(0*{plain(number).lstrip('0')})?{plain(topic)}"
     )
-    return bool(re.fullmatch(short, title)) or (plain(lab) in title and not TOTAL.search(title))
+    is_named = re.fullmatch(short, title) or (plain(lab) in title and not TOTAL.search(title))
+    return bool(topic and is_named)
 
 
 def scaling_warning(grades: LabGrades, theirs: float) -> list[str]:

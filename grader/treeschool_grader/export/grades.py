@@ -16,7 +16,7 @@ from treeschool_grader.intake.dates import Dates
 from treeschool_grader.intake.people import People
 from treeschool_grader.intake.submitted import students_with_work
 from treeschool_grader.intake.teams import by_student
-from treeschool_grader.labs.course_lab import CourseLab, load_lab
+from treeschool_grader.labs.course_lab import load_lab
 from treeschool_grader.labs.fingerprint import fingerprint
 
 MOST_NAMES = 20
@@ -30,13 +30,9 @@ UNCOUNTED = (
 class LabGrades:
     """`standings` is by student, so the members of a team have the same one."""
 
-    course_lab: CourseLab
+    lab: str
     standings: dict[str, Standing]
     warnings: list[str]
-
-    @property
-    def lab(self) -> str:
-        return self.course_lab.name
 
     @property
     def maximum(self) -> float:
@@ -54,8 +50,7 @@ def grades_of(
     submissions = submissions_of(course, lab, settings, people, dates)
     stored = standings(book, lab, settings, submissions, stored_results(course, lab))
     rows = by_student(people, lab, stored)
-    course_lab = load_lab(course, lab, course.secret())
-    tests = fingerprint(course_lab)
+    tests = fingerprint(load_lab(course, lab, course.secret()))
     concerns: dict[str, list[str]] = defaultdict(list)
     for student, standing in {row.student: row for row in rows.values()}.items():
         for concern in (*_concerns(standing, tests), *_intake_concerns(standing, people)):
@@ -66,7 +61,7 @@ def grades_of(
     warnings = (
         warnings_of(lab, concerns) if concerns or rows else [f"{lab}: nothing has been handed in."]
     )
-    return LabGrades(course_lab, rows, warnings)
+    return LabGrades(lab, rows, warnings)
 
 
 def unused_extensions(settings: Settings, people: People) -> list[str]:
@@ -101,7 +96,8 @@ def _intake_concerns(standing: Standing, people: People) -> Iterator[str]:
 def _concerns(standing: Standing, tests: str) -> Iterator[str]:
     submission, result = standing.submission, standing.result
     if standing.status == "unreadable":
-        yield "unreadable, so no grade is given"
+        cause = " ".join(result.notes[:1] if result else ()).rstrip(".")
+        yield f"unreadable, so no grade is given ({cause})"
     if standing.status == "not graded":
         yield "the latest work is not graded yet (run `treeschool grade`), so no grade is given"
     if result and result.had_other(tests):

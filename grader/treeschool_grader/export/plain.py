@@ -1,4 +1,4 @@
-"""The plain CSV: a row for each student, and four columns for each lab."""
+"""The plain CSV: a row for each student, and four columns for each lab, and the final grade."""
 
 from __future__ import annotations
 
@@ -7,24 +7,24 @@ import io
 from collections.abc import Sequence
 
 from treeschool_grader.export.grades import LabGrades
+from treeschool_grader.export.term_grades import students_of
 from treeschool_grader.grading.standing import Standing
 from treeschool_grader.intake.people import People
-from treeschool_grader.intake.teams import individuals
 
 COLUMNS = ("", " maximum", " late penalty", " status")
 
 
-def plain_csv(grades: Sequence[LabGrades], people: People) -> str:
-    students = set(individuals(people))
-    for lab in grades:
-        students.update(lab.standings, people.roster(lab.lab))
+def plain_csv(grades: Sequence[LabGrades], people: People, final: LabGrades | None = None) -> str:
     out = io.StringIO()
     writer = csv.writer(out)
-    writer.writerow(["student", "name", *(lab.lab + title for lab in grades for title in COLUMNS)])
-    for student in sorted(students):
+    titles = [lab.lab + title for lab in grades for title in COLUMNS]
+    writer.writerow(["student", "name", *titles, *(["final"] if final else [])])
+    for student in students_of(grades, people):
         row = [_as_text(student), _as_text(people.names.get(student) or student)]
         for lab in grades:
             row += _cells(lab.standings.get(student, Standing()))
+        if final:
+            row += _cells(final.standings.get(student, Standing()))[:1]
         writer.writerow(row)
     return out.getvalue()
 

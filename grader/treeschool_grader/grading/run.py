@@ -70,7 +70,8 @@ class _Run:
         """Place the new work. Return the whole class's submissions, and the students to grade."""
         course, lab = self._course, self._lab.name
         intake = take_in(course, lab, paths, roster, self.settings)
-        self.summary.unplaced, self.summary.missing = intake.unplaced, intake.missing
+        self.summary.unplaced = intake.unplaced
+        self.summary.missing = dict(zip(intake.missing, intake.missing_labels, strict=True))
         everyone = submissions_of(course, lab, self.settings)
         if not everyone and not intake.missing:
             raise UsageError(

@@ -16,6 +16,7 @@ class Summary:
     """`graded` are the students who were named, each with a result.
 
     replaced  for each student who was judged in this run, the result that they had before
+    missing   by id, the label of each student who handed in nothing
     faults    by student, where the grader itself failed: those were left as they were
     """
 
@@ -25,7 +26,7 @@ class Summary:
     graded: list[Standing] = field(default_factory=list)
     replaced: dict[str, Result | None] = field(default_factory=dict)
     unplaced: list[str] = field(default_factory=list)
-    missing: list[str] = field(default_factory=list)
+    missing: dict[str, str] = field(default_factory=dict)
     faults: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     similar: list[Pair] = field(default_factory=list)
@@ -62,7 +63,7 @@ class Summary:
             "submissions": submissions,
             "changed": changed,
             "unplaced": self.unplaced,
-            "missing": self.missing,
+            "missing": list(self.missing),
             "faults": self.faults,
             "warnings": self.warnings,
             "similar": [{"students": p.students, "evidence": p.evidence} for p in self.similar],

@@ -15,9 +15,10 @@ from treeschool_grader.course.gradebook import Gradebook
 from treeschool_grader.course.settings import load_settings
 from treeschool_grader.course.waivers import waived
 from treeschool_grader.errors import UsageError
-from treeschool_grader.grading.standing import Standing, standings
-from treeschool_grader.grading.storage import stored_results
-from treeschool_grader.intake import submissions_of
+from treeschool_grader.export.grades import grades_of
+from treeschool_grader.grading.standing import Standing
+from treeschool_grader.intake.dates import Dates
+from treeschool_grader.intake.people import People
 from treeschool_grader.judge.submission import Judge
 from treeschool_grader.labs.course_lab import CourseLab, load_lab
 from treeschool_grader.labs.fingerprint import fingerprint
@@ -31,10 +32,11 @@ def why(course: Course, name: str, who: str, exercise: str | None) -> tuple[str,
     lab, settings = load_lab(course, name, course.secret()), load_settings(course)
     wanted = [lab_exercise(lab, exercise)] if exercise else list(lab.exercises)
     with course.lock(), Gradebook(course) as book:
-        submissions = submissions_of(course, name, settings)
-        row = _student(
-            standings(book, name, settings, submissions, stored_results(course, name)), who
-        )
+        people = People(course)
+        student = people.main_id(people.finder()(who))
+        grades = grades_of(course, name, settings, book, people, Dates(course))
+    if (row := grades.standings.get(student)) is None:
+        raise UsageError(f"{people.label(student)} has handed in nothing for {name}.")
     lines, warnings = _comment([f"{row.label}, {name}. {_WARNING}", *_marks(row)]), list[str]()
     result, submission = row.result, row.submission
     if row.status == "not graded" or (result and result.had_other(fingerprint(lab))):
@@ -63,22 +65,6 @@ def lab_exercise(lab: CourseLab, word: str) -> str:
         if word.strip().lower() in (name, str(number)):
             return name
     raise UsageError(f"{lab.name} has no exercise {word!r}. It has: {', '.join(names)}.")
-
-
-def _student(rows: dict[str, Standing], who: str) -> Standing:
-    """Find a student by id, or else by a name that only one has."""
-    named = [
-        row
-        for row in rows.values()
-        if who.casefold()
-        in (row.student.casefold(), row.submission and row.submission.name.casefold())
-    ]
-    if who not in rows and len(named) != 1:
-        several = f"Choose one of {', '.join(row.student for row in named)}." if named else ""
-        raise UsageError(
-            f"No one student with work in this lab is called {who!r}. {several}".strip()
-        )
-    return rows.get(who) or named[0]
 
 
 def _marks(row: Standing) -> Iterator[str]:

@@ -58,7 +58,7 @@ def report_page(
         labels={row.student: row.label for row in rows},
         texts={MODEL: model_texts(lab)} | {row.student: row.texts for row in rows},
         unplaced=summary.unplaced,
-        missing=summary.missing,
+        missing=list(summary.missing.values()),
         ungraded=ungraded,
     )
 

@@ -50,7 +50,7 @@ def _closing(run: Summary) -> Iterator[str]:
     for cause in run.unplaced:
         yield f"Not placed: {_one_line(cause)}"
     if run.missing:
-        yield f"Handed in nothing: {', '.join(map(_one_line, run.missing))}"
+        yield f"Handed in nothing: {', '.join(map(_one_line, run.missing.values()))}"
     readable = [row for row in run.graded if row.result and row.result.exercises]
     unmarked = sum(len(row.marks.unmarked_written) for row in readable)
     summary = f"{run.n_judged} graded, {len(run.graded) - run.n_judged} unchanged."
