@@ -2,6 +2,8 @@
 
 import pytest
 
+from instructor import handing_in
+from instructor.giving_back import exported, graded
 from support import FIRST, hand_in, sitting, treeschool
 from treeschool_grader.course.gradebook import Mark, Marks
 from treeschool_grader.course.settings import load_settings
@@ -71,3 +73,22 @@ def test_the_page_and_the_export_carry_it(new_course, tmp_path):
     treeschool(new_course, "export", "all", "--to", "csv", "--out", tmp_path / "all.csv")
     rows = (tmp_path / "all.csv").read_text(encoding="utf-8").splitlines()
     assert [row.rpartition(",")[2] for row in rows] == ["final", "83.33", "0", "0"]
+
+
+@pytest.mark.parametrize(
+    ("to", "sheet", "last_line"),
+    [
+        ("canvas", "Student,ID,Lab 1 (7),Final (8)\nPoints Possible,,10,50\nAda,1001,,31\n", "Ada,1001,6.00,60.00"),
+        (
+            "blackboard",
+            "Username,Lab 1 [Total Pts: 10] |7,Treeschool final [Total Pts: 20] |9\n1001,,\n",
+            "1001,6.00,12.00",
+        ),
+        ("blackboard", "Username,Lab 1 [Total Pts: 10] |7,Final [Total Pts: 50] |8\n1001,,31\n", "1001,6.00"),
+    ],
+)
+def test_a_platform_gets_it_in_a_column_of_its_own_and_never_the_exams(tmp_path, to, sheet, last_line):
+    course = handing_in.new_course(tmp_path)
+    graded(course, "1001", 6)
+    text, _ = exported(course, to, sheet, ["all"])
+    assert text.splitlines()[-1] == last_line and "Final" not in text
