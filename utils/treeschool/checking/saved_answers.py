@@ -15,7 +15,7 @@ from treeschool.runners.program import Program
 from treeschool.runners.runner import OUT_OF_TIME, Runner
 
 # Signs that the quick try lacked something that the rest of the notebook may supply.
-_MISSING = {"NameError", "AttributeError", "RecursionError"}
+_MISSING = {"NameError", "AttributeError"}
 
 
 class SavedAnswers:

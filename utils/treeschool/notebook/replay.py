@@ -15,7 +15,7 @@ MOST_CHECKS = 4
 # Code that can read or change state without naming it.
 _UNPREDICTABLE = re.compile(
     r"\b(exec|eval|globals|locals|vars|[gs]etattr|hasattr|_*builtins_*|environ|open|seterr|patch)\b"
-    r"|import \*"
+    r"|import \*|setrecursionlimit"
     rf"|get_ipython\(\)\.(?!system|getoutput|run_\w+_magic\('({'|'.join(HARMLESS_MAGICS)})')"
 )
 _CHECK = re.compile(r"\bcheck\b")
