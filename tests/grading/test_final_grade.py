@@ -78,16 +78,26 @@ def test_the_page_and_the_export_carry_it(new_course, tmp_path):
 @pytest.mark.parametrize(
     ("to", "sheet", "last_line"),
     [
-        ("canvas", "Student,ID,Lab 1 (7),Final (8)\nPoints Possible,,10,50\nAda,1001,,31\n", "Ada,1001,6.00,60.00"),
+        (
+            "canvas",
+            "Student,ID,Lab 1 (7),Final (8)\nPoints Possible,,10,50\nAda,1001,,31\n",
+            "Ada,1001,6.00,60.00",
+        ),
         (
             "blackboard",
             "Username,Lab 1 [Total Pts: 10] |7,Treeschool final [Total Pts: 20] |9\n1001,,\n",
             "1001,6.00,12.00",
         ),
-        ("blackboard", "Username,Lab 1 [Total Pts: 10] |7,Final [Total Pts: 50] |8\n1001,,31\n", "1001,6.00"),
+        (
+            "blackboard",
+            "Username,Lab 1 [Total Pts: 10] |7,Final [Total Pts: 50] |8\n1001,,31\n",
+            "1001,6.00",
+        ),
     ],
 )
-def test_a_platform_gets_it_in_a_column_of_its_own_and_never_the_exams(tmp_path, to, sheet, last_line):
+def test_a_platform_gets_it_in_a_column_of_its_own_and_never_the_exams(
+    tmp_path, to, sheet, last_line
+):
     course = handing_in.new_course(tmp_path)
     graded(course, "1001", 6)
     text, _ = exported(course, to, sheet, ["all"])

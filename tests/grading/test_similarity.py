@@ -54,7 +54,9 @@ def test_a_ring_of_copies_gives_one_pair_for_each_member():
 def test_the_report_lists_equal_notebooks_and_no_grade_changes(new_course, tmp_path):
     words = "Split B wins, since <b>two</b> lucky mushrooms cannot outweigh the ninety-eight others"
     notebook = sitting().notebook(written=f"{words} that stay as mixed as they ever were.")
-    graded = grade(new_course, 1, hand_in(tmp_path / "in", dict.fromkeys(["a.ipynb", "b.ipynb"], notebook)))
+    graded = grade(
+        new_course, 1, hand_in(tmp_path / "in", dict.fromkeys(["a.ipynb", "b.ipynb"], notebook))
+    )
     assert graded["similar"][0]["students"] == ["a", "b"]
     assert points_of(graded) == {"a": 10, "b": 10}
     report = new_course.report(FIRST).read_text(encoding="utf-8")

@@ -45,7 +45,9 @@ def export(
     """Write `out`, and `feedback` if given. Return what the instructor should know first."""
     settings = load_settings(course)
     is_term = "all" in map(str.lower, labs)
-    labs = _term_labs(course, settings) if is_term else [*dict.fromkeys(map(course.lab_named, labs))]
+    labs = (
+        _term_labs(course, settings) if is_term else [*dict.fromkeys(map(course.lab_named, labs))]
+    )
     _check_call(labs, to, sheet)
     _check_out(out, sheet)
     if feedback:
@@ -147,7 +149,11 @@ def _sheet_for(to: str, path: Path) -> Sheet:
 
 
 def _fill(
-    sheet: Sheet, grades: list[LabGrades], final: LabGrades | None, people: People, comments: Comments
+    sheet: Sheet,
+    grades: list[LabGrades],
+    final: LabGrades | None,
+    people: People,
+    comments: Comments,
 ) -> Upload:
     if sheet.platform == "moodle":
         return fill_moodle(sheet, grades[0], people, comments)

@@ -30,7 +30,9 @@ def term_of(settings: Settings, grades: Sequence[LabGrades], people: People) -> 
 def final_grades(term: Sequence[TermRow]) -> LabGrades:
     """Return the final grades as if they were one more lab, worth 100 points."""
     standings = {
-        row.student: Standing(row.student, marks=Marks({FINAL: Mark(row.final, None, 0, 100, False)}))
+        row.student: Standing(
+            row.student, marks=Marks({FINAL: Mark(row.final, None, 0, 100, False)})
+        )
         for row in term
         if row.final is not None
     }
