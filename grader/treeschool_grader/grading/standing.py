@@ -53,10 +53,11 @@ class Standing:
 
     @property
     def texts(self) -> dict[str, str]:
-        """What the student wrote: each attempted exercise's code by name, and `written`."""
+        """What the student wrote: each attempted exercise's code by name, and all their words."""
         exercises = self.result.exercises if self.result else []
         code = {each.name: each.code for each in exercises if each.status != "not_attempted"}
-        return code | {"written": (self.result and self.result.written) or ""}
+        answers = self.result.written_answers.values() if self.result else ()
+        return code | {"written": "\n\n".join(answer.markdown for answer in answers)}
 
     @property
     def doubts(self) -> list[str]:

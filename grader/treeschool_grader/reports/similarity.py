@@ -17,7 +17,6 @@ from itertools import combinations
 
 import numpy as np
 
-from treeschool.notebook.roles import WRITTEN
 from treeschool_grader.labs.course_lab import CourseLab
 
 MODEL = "(model answer)"
@@ -53,7 +52,9 @@ def similar_pairs(lab: CourseLab, texts: Mapping[str, Mapping[str, str]]) -> lis
     """Return the pairs to look at, the strongest first. `texts` is by student, then by part."""
     texts = {MODEL: model_texts(lab), **texts}
     names = frozenset([*lab.exercises, *lab.supplied])
-    lesson = [c.source for c in lab.cells if c.kind == "markdown" and not WRITTEN.match(c.source)]
+    lesson = [
+        c.source for c in lab.cells if c.kind == "markdown" and c.grade_id not in lab.questions
+    ]
     shingles: dict[str, dict[str, np.ndarray]] = {student: {} for student in texts}
     for part in texts[MODEL]:
         # The lesson's words and formulas, its hints and the given signature are everyone's.
@@ -75,8 +76,8 @@ def similar_pairs(lab: CourseLab, texts: Mapping[str, Mapping[str, str]]) -> lis
 
 
 def model_texts(lab: CourseLab) -> dict[str, str]:
-    written = [WRITTEN.sub("", cell.source) for cell in lab.cells if cell.grade_id == WORDS]
-    return {**lab.exercises, WORDS: "".join(written).strip()}
+    written = [question.model_answer for question in lab.questions.values()]
+    return {**lab.exercises, WORDS: "\n\n".join(written)}
 
 
 def _shingles(text: str, part: str, names: Collection[str]) -> set[int]:
