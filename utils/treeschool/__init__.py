@@ -4,5 +4,15 @@ from treeschool import released_names  # noqa: F401 (importing it is what instal
 from treeschool.checking.live import CheckFailed, case_argument, check, needs
 from treeschool.checking.saved import check_saved
 from treeschool.tree import Ensemble, Node
+from treeschool.worked_solutions import reveal
 
-__all__ = ["CheckFailed", "Ensemble", "Node", "case_argument", "check", "check_saved", "needs"]
+__all__ = [
+    "CheckFailed",
+    "Ensemble",
+    "Node",
+    "case_argument",
+    "check",
+    "check_saved",
+    "needs",
+    "reveal",
+]

@@ -7,7 +7,16 @@ import sys
 import typer
 
 # Importing these is what adds their commands.
-from treeschool_grader.cli import authoring, grading, marking, people, platforms, starting  # noqa: F401
+from treeschool_grader.cli import (  # noqa: F401
+    authoring,
+    grading,
+    learning,
+    marking,
+    people,
+    platforms,
+    starting,
+    upgrading,
+)
 from treeschool_grader.cli.common import app
 from treeschool_grader.errors import GraderError, UsageError
 

@@ -28,6 +28,14 @@ def course_at(folder: Path) -> "Course":
     return Course.at(folder)
 
 
+def labs_to_learn(folder: Path) -> "Course":
+    """Return the course, or the installed labs: a learner on their own needs no course folder."""
+    from treeschool_grader.course.creation import installed_course
+
+    is_alone = folder == HERE and not (folder / "course.toml").exists()
+    return installed_course() if is_alone else course_at(folder)
+
+
 def labs_named(course: "Course", words: list[str]) -> list[str]:
     names = [name for word in words for name in word.replace(",", " ").split()] or [""]
     return list(dict.fromkeys(map(course.lab_named, names)))

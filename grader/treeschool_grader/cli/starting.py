@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from treeschool_grader.cli.common import HERE, CourseOption, app, course_at
+from treeschool_grader.cli.common import HERE, CourseOption, app, labs_to_learn
 
 # Jupyter's settings for a learner. They turn off nbgrader's menu, which needs a course.
 _LEARNER = Path(__file__).parents[1] / "templates" / "learner"
@@ -39,12 +39,10 @@ def open_lab(
     import subprocess
     from urllib.parse import quote
 
-    from treeschool_grader.course.creation import installed_course, own_copy
+    from treeschool_grader.course.creation import own_copy
     from treeschool_grader.course.own_notebook import own_notebook
 
-    # A learner on their own needs no course folder.
-    alone = folder == HERE and not (folder / "course.toml").exists()
-    course = installed_course() if alone else course_at(folder)
+    course = labs_to_learn(folder)
     name = course.lab_named(lab or course.labs()[0])
     work = folder.resolve() / "work"
     own_copy(course, work)

@@ -1,14 +1,18 @@
-"""Making a course folder, and a learner's own copy of the labs. Neither overwrites a file."""
+"""Making a course folder, and a learner's own copy of the labs. Neither overwrites work."""
 
 from __future__ import annotations
 
 from pathlib import Path
 
+from treeschool.worked_solutions import SOLUTIONS_FILE
 from treeschool_grader.course import Course
 from treeschool_grader.course.gradebook import Gradebook
+from treeschool_grader.course.lab_history import packaged_base, set_base
 from treeschool_grader.course.own_notebook import own_notebook
 from treeschool_grader.errors import UsageError
 from treeschool_grader.files import write_whole
+from treeschool_grader.labs.course_lab import load_lab
+from treeschool_grader.labs.worked_solutions import worked_solutions
 
 _PACKAGE = Path(__file__).parents[1]
 _TEMPLATES = {
@@ -33,6 +37,12 @@ def init(folder: Path) -> Course:
         if not course.solution(lab).exists():
             _copy_if_missing(installed.notebook(lab), course.notebook(lab))
             _copy_if_missing(installed.solution(lab), course.solution(lab))
+            set_base(course, lab, packaged_base(installed, lab))
+    return set_up(course)
+
+
+def set_up(course: Course) -> Course:
+    """Give a folder of solutions whatever else a course needs."""
     for lab in course.labs():
         if not course.notebook(lab).exists():
             write_whole(course.notebook(lab), _student_version(course, lab))
@@ -47,10 +57,11 @@ def init(folder: Path) -> Course:
 
 
 def own_copy(course: Course, work: Path) -> None:
-    """Give the learner each lab that they do not have yet."""
+    """Give the learner each lab that they do not have yet, and its worked solutions."""
     for lab in course.labs():
         if own_notebook(work, lab) is None:
             _copy_if_missing(course.notebook(lab), work / lab / f"{lab}.ipynb")
+        write_whole(work / lab / SOLUTIONS_FILE, worked_solutions(load_lab(course, lab)))
 
 
 def _student_version(course: Course, lab: str) -> str:

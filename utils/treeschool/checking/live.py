@@ -20,6 +20,7 @@ from treeschool.feedback.rendering import headline, show
 from treeschool.feedback.wording import describe
 from treeschool.notebook.parsing import split
 from treeschool.runners.here import run_here
+from treeschool.worked_solutions import offer
 
 
 class CheckFailed(AssertionError):
@@ -30,7 +31,8 @@ def check(function: Callable[..., Any]) -> None:
     """Try an exercise's function on its public cases, and say what is wrong, if anything."""
     lab, finding, cause = _examine(function, sys._getframe(1).f_globals, clues=True)
     feedback = describe(finding, lab.suite(finding.exercise))
-    show([feedback])
+    is_stuck = finding.state not in ("passed", "held_up")
+    show([feedback], after=offer("For the worked solution", finding.exercise) * is_stuck)
     if finding.state == "held_up":
         stop(f"{finding.exercise} is waiting for {cause.exercise}", cause)
     if not finding.passed:

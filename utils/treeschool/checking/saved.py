@@ -16,6 +16,7 @@ from treeschool.notebook.code import StudentCode
 from treeschool.notebook.document import Document, Unreadable, parse
 from treeschool.notebook.open_file import CannotTell, files_beside, open_notebook, unsaved_answers
 from treeschool.notebook.written import find_answers
+from treeschool.worked_solutions import QUESTION, offer
 
 
 def check_saved(lab: str, path: str | Path | None = None) -> None:
@@ -24,7 +25,7 @@ def check_saved(lab: str, path: str | Path | None = None) -> None:
     name_it = f'Name the file yourself: check_saved("{lab}", "my_copy.ipynb").'
     try:
         file = Path(path) if path else open_notebook(public)
-        document = _read(file, public)
+        document = read_saved(file, public)
     except CannotTell as error:
         stop(f"Cannot tell which file is open. {error} {name_it}")
     except (OSError, Unreadable) as error:
@@ -35,12 +36,12 @@ def check_saved(lab: str, path: str | Path | None = None) -> None:
             f"Cannot tell if {file.name} is the open notebook: it lacks the {unsaved[0]} that you "
             f"last ran. Run that cell, save, and try again. Is it another file? {name_it}"
         )
-    findings, files = _findings(code, {}), dict[str, bytes]()
+    findings, files = saved_findings(code, {}), dict[str, bytes]()
     # The files beside it are used only if that helps, and then the student is told to hand them in.
     if not all(each.passed for each in findings) and (
         beside := files_beside(file.parent, document)
     ):
-        helped = _findings(code, beside)
+        helped = saved_findings(code, beside)
         if _progress(helped) > _progress(findings):
             findings, files = helped, beside
     failing = [finding for finding in findings if not finding.passed]
@@ -59,7 +60,7 @@ def check_saved(lab: str, path: str | Path | None = None) -> None:
         stop(f"{len(failing)} of {len(findings)} answers are not ready", cause)
 
 
-def _read(file: Path, lab: Lab) -> Document:
+def read_saved(file: Path, lab: Lab) -> Document:
     if file.stat().st_size > lab.notebook_mb * 2**20:
         raise Unreadable(
             f"It is larger than the grader's limit of {lab.notebook_mb:g} MB. "
@@ -68,7 +69,10 @@ def _read(file: Path, lab: Lab) -> Document:
     return parse(file.read_bytes(), script=file.suffix == ".py")
 
 
-def _findings(code: StudentCode, files: Mapping[str, bytes]) -> list[Finding]:
+def saved_findings(
+    code: StudentCode, files: Mapping[str, bytes], clues: bool = True
+) -> list[Finding]:
+    """Judge every answer on its public cases, in new processes."""
     # Imported here, so that `import treeschool` does not wait for them.
     from treeschool.checking.saved_answers import SavedAnswers
     from treeschool.runners.launcher import Launcher
@@ -78,7 +82,8 @@ def _findings(code: StudentCode, files: Mapping[str, bytes]) -> list[Finding]:
     with Runner(launcher, files) as runner:
         answers = SavedAnswers(code, runner)
         found = examine(code.lab, answers, code.lab.exercises)
-        findings = [with_clues(code.lab, answers, found[name]) for name in code.lab.exercises]
+        findings = [found[name] for name in code.lab.exercises]
+        findings = [with_clues(code.lab, answers, each) if clues else each for each in findings]
     launcher.close()
     return findings
 
@@ -100,4 +105,6 @@ def _reminders(lab: Lab, document: Document) -> list[str]:
         reminders.append(
             f"{'A' if len(answers) > 1 else 'The'} question in words has no answer yet."
         )
+    else:
+        reminders += filter(None, [offer("To mark your written answer", f'"{QUESTION}"')])
     return reminders

@@ -21,6 +21,10 @@ _LOOKS = {
 }
 
 
+def sign_of(state: str) -> str:
+    return _LOOKS[state][0]
+
+
 def headline(feedback: Feedback) -> str:
     passed, total = sum(feedback.checks.values()), len(feedback.checks)
     count = f"{passed} of {total} checks pass"
@@ -48,7 +52,7 @@ def _listed_checks(feedback: Feedback) -> list[tuple[str, list[str]]]:
 
 
 def as_text(feedback: Feedback) -> str:
-    lines = [f"{_LOOKS[feedback.state][0]} {headline(feedback)}"]
+    lines = [f"{sign_of(feedback.state)} {headline(feedback)}"]
     for label, example in _listed_checks(feedback):
         lines += [f"  {label}", *(f"      {line}".rstrip() for line in example)]
         if example and feedback.picture:

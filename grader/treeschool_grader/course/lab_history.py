@@ -1,0 +1,67 @@
+"""What an upgrade must know of each lab: the text it began as, and whether it was handed out."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from treeschool_grader.authoring.merging import Base, base_of
+from treeschool_grader.course import Course
+from treeschool_grader.errors import UsageError
+from treeschool_grader.files import write_whole
+
+FORMAT = 1
+# Version 0.1 kept no record, so a lab that has none began as these cells.
+_FIRST_RELEASE = Path(__file__).with_name("first_release.json")
+
+
+def bases(course: Course) -> dict[str, Base]:
+    """Return, for each lab that the course has or once had, the cells that it began with."""
+    first = _read(_FIRST_RELEASE)
+    return first | _read(_bases_file(course))
+
+
+def set_base(course: Course, lab: str, base: Base) -> None:
+    _write(_bases_file(course), _read(_bases_file(course)) | {lab: base})
+
+
+def packaged_base(packaged: Course, lab: str) -> Base:
+    return base_of(json.loads(packaged.solution(lab).read_bytes())["cells"])
+
+
+def note_handed_out(course: Course, labs: Iterable[str]) -> None:
+    path = course.private / "handed_out.json"
+    with course.lock():
+        _write(path, _read(path) | dict.fromkeys(labs, True))
+
+
+def why_students_have(course: Course, lab: str) -> str | None:
+    """Return the sign that students may have this lab already, or None."""
+    signs = {
+        "work has been handed in": any(course.root.glob(f"submitted/*/{lab}/")),
+        "it was released": lab in _read(course.private / "handed_out.json")
+        or any(course.root.glob(f"exchange/*/outbound/{lab}/")),
+        "version 0.1 did not note its releases": lab not in _read(_bases_file(course)),
+    }
+    return next((sign for sign, holds in signs.items() if holds), None)
+
+
+def _bases_file(course: Course) -> Path:
+    """It lies with the solutions, so that it goes wherever they are copied or committed."""
+    return course.root / "solutions" / ".packaged.json"
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        saved = json.loads(path.read_bytes()) if path.exists() else {"format": FORMAT, "labs": {}}
+        if saved["format"] > FORMAT:
+            raise UsageError(f"{path} was written by a newer Treeschool. Upgrade this one.")
+        return dict(saved["labs"])
+    except (ValueError, LookupError, TypeError) as error:
+        raise UsageError(f"{path} is damaged ({error}). Restore it.") from None
+
+
+def _write(path: Path, labs: dict[str, Any]) -> None:
+    write_whole(path, json.dumps({"format": FORMAT, "labs": labs}, indent=1) + "\n")

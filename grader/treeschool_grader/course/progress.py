@@ -1,0 +1,82 @@
+"""A learner's standing in their own copy of the labs, by the checks that `check_saved` runs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from treeschool.checking.findings import State
+from treeschool.checking.lab import public_lab
+from treeschool.checking.saved import read_saved, saved_findings
+from treeschool.feedback.rendering import sign_of
+from treeschool.notebook.code import StudentCode
+from treeschool.notebook.document import Unreadable
+from treeschool.notebook.open_file import files_beside
+from treeschool.notebook.written import find_answers
+from treeschool_grader.course import Course
+from treeschool_grader.course.own_notebook import own_notebook
+from treeschool_grader.errors import UsageError
+
+
+@dataclass(frozen=True)
+class LabProgress:
+    """`states` is by exercise. It is empty where `trouble` says why the notebook was not read."""
+
+    lab: str
+    states: dict[str, State] = field(default_factory=dict)
+    is_written: bool = False
+    trouble: str = ""
+
+    @property
+    def n_passed(self) -> int:
+        return list(self.states.values()).count("passed")
+
+    @property
+    def next_step(self) -> str | None:
+        for number, (name, state) in enumerate(self.states.items(), start=1):
+            if state != "passed":
+                task = "write" if state == "not_attempted" else "mend"
+                return f"{task} exercise {number}, {name}"
+        return "answer the question in words" if self.states and not self.is_written else None
+
+    @property
+    def is_begun(self) -> bool:
+        return any(state != "not_attempted" for state in self.states.values())
+
+
+def progress_lines(course: Course, work: Path) -> Iterator[str]:
+    """Yield a line for each lab as soon as it is checked, and then what to do next."""
+    if not work.is_dir():
+        raise UsageError(f"There is no folder {work}. Run `treeschool lab` to begin.")
+    yield "✓ passes   ✗ fails   … waits for an earlier one   ○ not attempted\n"
+    labs, width = [], max(map(len, course.labs()))
+    for name in course.labs():
+        labs.append(lab := _progress(name, work))
+        signs = " ".join(map(sign_of, lab.states.values()))
+        words = "question answered" if lab.is_written else ""
+        line = lab.trouble or f"{signs:<15}  {lab.n_passed} of {len(lab.states)}  {words}"
+        yield f"{name:<{width}}  {line}".rstrip()
+    passed, total = sum(lab.n_passed for lab in labs), sum(len(lab.states) for lab in labs)
+    yield f"\n{passed} of {total} exercises pass in your saved notebooks."
+    # A learner may skip a part, so go on from the furthest lab that they have begun.
+    furthest = max((n for n, lab in enumerate(labs) if lab.is_begun), default=0)
+    for lab in labs[furthest:] + labs[:furthest]:
+        if lab.next_step:
+            yield f"Next: in {lab.lab}, {lab.next_step}. Open it with `treeschool lab {lab.lab}`."
+            return
+    yield "Nothing is left to do." if all(lab.states for lab in labs) else "See the notes above."
+
+
+def _progress(name: str, work: Path) -> LabProgress:
+    if (path := own_notebook(work, name)) is None:
+        return LabProgress(name, trouble="No notebook. `treeschool lab` makes one.")
+    try:
+        lab = public_lab(name, path.parent)
+        document = read_saved(path, lab)
+    except (Unreadable, LookupError) as error:
+        return LabProgress(name, trouble=f"Cannot check {path.name}. {error}")
+    code, files = StudentCode(document, lab), files_beside(path.parent, document)
+    states = {each.exercise: each.state for each in saved_findings(code, files, clues=False)}
+    written = find_answers(document.cells, lab.cells).values()
+    return LabProgress(name, states, all(answer.cells for answer in written))
