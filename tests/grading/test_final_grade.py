@@ -98,7 +98,7 @@ def test_the_page_and_the_export_carry_it(new_course, tmp_path):
 def test_a_platform_gets_it_in_a_column_of_its_own_and_never_the_exams(
     tmp_path, to, sheet, last_line
 ):
-    course = handing_in.new_course(tmp_path)
+    course = handing_in.new_course(tmp_path, "[final]\ndrop_lowest = 1")
     graded(course, "1001", 6)
     text, _ = exported(course, to, sheet, ["all"])
     assert text.splitlines()[-1] == last_line and "Final" not in text

@@ -44,10 +44,11 @@ def test_a_waiver_gives_everyone_the_points_until_it_is_undone(course, tmp_path)
     assert points_of(grade(course, 1)) == before | {"cy": 0}
 
 
-def test_a_pdf_after_a_mark_gives_no_grade_even_when_the_mark_is_resolved(course, tmp_path):
+@pytest.mark.parametrize("cell", ["written", f"hidden_{GAIN}"])
+def test_a_pdf_after_a_mark_gives_no_grade(course, tmp_path, cell):
     hand_in(tmp_path, {"ada.ipynb": b"%PDF-1.7"})
+    mark_by_hand(course, "ada", FIRST, cell, 2)
     for paths in ([tmp_path / "ada.ipynb"], []):
-        mark_by_hand(course, "ada", FIRST, "written", 2)
         ada = run.grade(course, FIRST, paths).graded[0]
         assert (ada.status, ada.grade, ada.marks.score) == ("unreadable", None, 2)
     warnings = treeschool(course, "export", 1, "--to", "csv", "--out", tmp_path / "g.csv").stderr

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from treeschool_grader.course import Course
 from treeschool_grader.course.gradebook import Gradebook
-from treeschool_grader.course.settings import Settings, load_settings
+from treeschool_grader.course.settings import FinalPolicy, Settings, load_settings
 from treeschool_grader.course.sheets import Sheet, plain, read_sheet
 from treeschool_grader.errors import UsageError
 from treeschool_grader.export.canvas import fill_canvas
@@ -63,7 +63,9 @@ def export(
         final = final_grades(term_of(settings, grades, people)) if is_term else None
         warnings += final.warnings if final else []
         if table:
-            files, notes = _files_of(_fill(table, grades, final, people, comments), out)
+            uploaded, advice = _with_final(grades, final, table, settings)
+            warnings += advice
+            files, notes = _files_of(_fill(table, uploaded, people, comments), out)
             warnings += notes
         else:
             files = {out: plain_csv(grades, people, final).encode()}
@@ -148,32 +150,26 @@ def _sheet_for(to: str, path: Path) -> Sheet:
     return sheet
 
 
-def _fill(
-    sheet: Sheet,
-    grades: list[LabGrades],
-    final: LabGrades | None,
-    people: People,
-    comments: Comments,
-) -> Upload:
+def _with_final(
+    grades: list[LabGrades], final: LabGrades | None, sheet: Sheet, settings: Settings
+) -> tuple[list[LabGrades], list[str]]:
+    """Add the final grade where the sheet has, or can be given, a column for it."""
+    if final is None or sheet.platform == "moodle":
+        return grades, []
+    has_column = any(plain(title).startswith(plain(FINAL)) for title in sheet.rows[sheet.header])
+    if has_column or (sheet.platform == "canvas" and settings.final != FinalPolicy()):
+        return [*grades, final], [f"Let the platform count either the labs or {FINAL!r}, not both."]
+    return grades, [f"To upload the final grade too, add a grade item named {FINAL!r}."]
+
+
+def _fill(sheet: Sheet, grades: list[LabGrades], people: People, comments: Comments) -> Upload:
     if sheet.platform == "moodle":
         return fill_moodle(sheet, grades[0], people, comments)
-    # Only Canvas lets an upload add a column.
-    titles = map(plain, sheet.rows[sheet.header])
-    has_room = sheet.platform == "canvas" or any(t.startswith(plain(FINAL)) for t in titles)
     # A lab with no grades needs no column, and must not get an empty one.
-    graded = [each for each in [*grades, final if has_room else None] if each and each.has_grades]
+    graded = [lab for lab in grades if lab.has_grades]
     if sheet.platform == "blackboard":
-        upload = fill_blackboard(sheet, graded, people, comments)
-    else:
-        fill = fill_canvas if sheet.platform == "canvas" else fill_brightspace
-        upload = fill(sheet, graded, people)
-    if final:
-        upload.warnings.append(
-            f"The platform must count either the labs or {FINAL!r}, not both."
-            if has_room
-            else f"To upload the final grade too, add a grade item named {FINAL!r}."
-        )
-    return upload
+        return fill_blackboard(sheet, graded, people, comments)
+    return (fill_canvas if sheet.platform == "canvas" else fill_brightspace)(sheet, graded, people)
 
 
 def _files_of(upload: Upload, out: Path) -> tuple[dict[Path, bytes], list[str]]:

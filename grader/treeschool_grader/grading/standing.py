@@ -33,10 +33,9 @@ class Standing:
         if submission and result and result.graded.get("submission") != submission.digest:
             return "not graded"
         if result and result.status == "unreadable":
-            # Marks from an earlier file, or on the words alone, are no grade for this one.
-            marked = [c for c, m in self.marks.cells.items() if m.by_hand is not None or m.extra]
-            is_marked = any(cell.startswith("hidden_") for cell in marked)
-            return "graded" if is_marked and not self.marks.outdated else "unreadable"
+            # Marks that were given to an earlier file are no grade for this one.
+            is_marked = self.marks.given_by_hand and not self.marks.outdated
+            return "graded" if is_marked else "unreadable"
         if self.marks.given_by_hand:
             return "graded"
         scored = any(m.automatic is not None and m.maximum for m in self.marks.cells.values())

@@ -60,6 +60,7 @@ def _entry(lab: CourseLab, submission: Submission, result: Result, before: Resul
     is_new = before and before.graded.get("submission") != result.graded.get("submission")
     old = before.answers() if before and is_new else result.answers()
     new = result.answers()
+    changed = [name for name in scores if _words(old.get(name)) != _words(new.get(name))]
     return Entry(
         submission.student,
         submission.name,
@@ -67,7 +68,7 @@ def _entry(lab: CourseLab, submission: Submission, result: Result, before: Resul
         scores,
         doubtful=_doubtful(result),
         doubted_before=_doubtful(before) if before else (),
-        rewritten=[name for name in scores if _words(old.get(name)) != _words(new.get(name))],
+        rewritten=list(scores) if is_new and result.status == "unreadable" else changed,
     )
 
 
