@@ -112,8 +112,9 @@ def _shown(merged: Merge, own: Cell, new: Cell | None) -> Iterator[str]:
     number = next(n for n, cell in enumerate(merged.cells, start=1) if cell is own)
     what = "has changed too" if new else "is gone"
     yield f"  Cell {number} is yours, and stays. In the new lab it {what}:"
-    texts = (text_of(cell).splitlines() if cell else [] for cell in (own, new))
-    yield from (f"    {line}" for line in difflib.unified_diff(*texts, "yours", "new", lineterm=""))
+    yours, theirs = text_of(own).splitlines(), text_of(new).splitlines() if new else []
+    for line in difflib.unified_diff(yours, theirs, "yours", "new", lineterm=""):
+        yield f"    {line}"
 
 
 def _copies(course: Course, lab: str) -> list[Path]:

@@ -54,8 +54,10 @@ def _bases_file(course: Course) -> Path:
 
 
 def _read(path: Path) -> dict[str, Any]:
+    if not path.exists():
+        return {}
     try:
-        saved = json.loads(path.read_bytes()) if path.exists() else {"format": FORMAT, "labs": {}}
+        saved = json.loads(path.read_bytes())
         if saved["format"] > FORMAT:
             raise UsageError(f"{path} was written by a newer Treeschool. Upgrade this one.")
         return dict(saved["labs"])

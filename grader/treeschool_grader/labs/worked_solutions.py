@@ -28,7 +28,7 @@ def worked_solutions(lab: CourseLab) -> str:
         for name, code in lab.exercises.items()
     }
     for name, question in lab.questions.items():
-        rubric = "\n".join(f"- {item.text} ({item.points:g})" for item in lab.rubric(name))
+        rubric = "\n".join(f"- {item.text} ({item.points:g})" for item in question.rubric())
         steps[QUESTION if name == "written" else name] = [
             *[("what earns points", rubric)] * bool(rubric),
             ("a model answer", question.model_answer),
