@@ -25,12 +25,14 @@ def release(
     folder: CourseOption = HERE,
 ) -> None:
     """Make the students' package: these labs and the toolkit, and no hidden test."""
+    from treeschool_grader.course.lab_history import note_handed_out
     from treeschool_grader.release.handout import release
 
     course = course_at(folder)
     revealed, warnings = release(course, labs_named(course, [labs]), destination)
     typer.echo("\n".join([*revealed, f"Wrote {destination}"]))
     warn(warnings)
+    note_handed_out(course, labs_named(course, [labs]))
 
 
 @app.command()
