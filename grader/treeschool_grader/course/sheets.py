@@ -106,7 +106,7 @@ def read_sheet(path: Path) -> Sheet:
             break
         readings.append(sheet)
     else:
-        sheet = max(readings, key=lambda sheet: sum(len(row) > 1 for row in sheet.rows))
+        sheet = min(readings, key=lambda sheet: sum(len(row) == 1 for row in sheet.rows))
     _check_quotes(sheet, text)
     if sheet.platform:
         _check_widths(sheet)

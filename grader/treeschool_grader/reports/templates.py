@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import base64
+import hashlib
 from functools import cache
 from typing import Any
 
@@ -24,7 +26,13 @@ def _environment() -> Environment:
     environment.filters["feedback"] = lambda feedback: Markup(as_html(feedback))
     environment.filters["with_code"] = lambda text: Markup(with_code(text))
     environment.filters["points"] = lambda number: f"{round(number, 2):g}"
+    environment.filters["script_hash"] = _script_hash
     return environment
+
+
+def _script_hash(script: str) -> str:
+    """Return the name by which a page's security policy allows this script, and no other."""
+    return "sha256-" + base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
 
 
 def render(template: str, **values: Any) -> bytes:
