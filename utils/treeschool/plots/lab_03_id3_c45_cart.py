@@ -11,6 +11,7 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyBboxPatch
+from numpy.typing import ArrayLike
 
 from treeschool.plots import style
 from treeschool.plots.lab_02_growing_trees import side_by_side
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 __all__ = [
     "branches",
     "cart_split",
+    "errors_by_min_rows",
     "impurity_curves",
     "nodes",
     "pairs",
@@ -154,6 +156,28 @@ def cart_split(
     ax.set(xlabel=across, ylabel=up)
     ax.set_title(f"{across} ≤ {threshold:g} leaves a Gini of {impurity:.3f}")
     fig.legend(loc="outside lower center", ncols=len(class_names), frameon=False)
+    show(fig)
+
+
+def errors_by_min_rows(
+    limits: Sequence[int], errors: Mapping[str, ArrayLike], *, baseline: float
+) -> None:
+    """Plot three learners' error rates against `min_rows`, and the error of a single leaf.
+
+    Each learner's table has a row for each draw of the data, and a column for each limit. The
+    curve is the mean of the draws.
+    """
+    fig, ax = figure(size=(8, 3.9), title="Three learners on noisy rows")
+    looks = [(GREEN, "o-"), (PURPLE, "s--"), (INK, "^-.")]
+    for (name, shares), (colour, line) in zip(errors.items(), looks, strict=True):
+        means = np.asarray(shares).mean(axis=0)
+        ax.semilogx(limits, 100 * means, line, color=colour, label=name)
+    ax.axhline(100 * baseline, color=GREY, ls=":", label="a single leaf")
+    ax.set_xticks(limits, [str(limit) for limit in limits])
+    ax.minorticks_off()
+    ax.set(xlabel="min_rows (further right, the tree stops earlier)", ylabel="validation error (%)")
+    ax.grid(axis="y", color=LIGHT_GREY)
+    fig.legend(loc="outside right center", frameon=False)
     show(fig)
 
 
