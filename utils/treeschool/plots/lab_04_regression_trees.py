@@ -35,9 +35,7 @@ def best_guess(weights: np.ndarray) -> None:
 
 
 def three_questions(table: Any, features: Sequence[str], target: str) -> None:
-    fig, axes = figure(
-        1, 3, size=(9.4, 3.5), title="Which question sorts the weights?", sharey=True
-    )
+    fig, axes = figure(1, 3, size=(9.4, 3.5), title="Each side gets its own mean", sharey=True)
     for ax, feature in zip(axes, features, strict=True):
         for place, answer in enumerate([1, 0]):
             side = table.loc[table[feature] == answer, target].to_numpy()
@@ -93,13 +91,25 @@ def sweep(y: np.ndarray) -> None:
     show(fig)
 
 
-def race(sizes: Sequence[int], seconds: Mapping[str, Sequence[float]]) -> None:
+def race(
+    sizes: Sequence[int], seconds: Mapping[str, Sequence[float]], *, powers: Sequence[int] = ()
+) -> None:
+    """Plot two searches' times against the number of rows.
+
+    `powers` has a 1 or a 2 for each curve. A line that grows like that power of the rows is drawn
+    through the curve's last point.
+    """
     fig, ax = figure()
     for (name, times), marker in zip(seconds.items(), "so", strict=True):
         ax.loglog(sizes, 1000 * np.asarray(times), marker=marker, label=name)
+    ends = np.array([sizes[0], sizes[-1]])
+    for times, power in zip(seconds.values(), powers, strict=False):
+        look, name = {1: (":", "n"), 2: ("--", "n²")}[power]
+        line = 1000 * times[-1] * (ends / sizes[-1]) ** power
+        ax.plot(ends, line, look, color=INK, linewidth=1, label=f"growth like {name}")
     ax.set(title="The time to find one best threshold", xlabel="rows", ylabel="milliseconds")
     ax.set_xticks(sizes, [f"{size:,}" for size in sizes])
-    ax.yaxis.set_major_formatter("{x:g}")
+    ax.yaxis.set_major_formatter("{x:,g}")
     ax.minorticks_off()
     ax.grid(color=LIGHT_GREY)
     ax.legend()
