@@ -15,11 +15,11 @@ def test_the_unconfined_grader_gives_the_same_points():
         "compute_entropy": sitting().cell("compute_entropy", "while True:\n    pass"),
         "get_best_split": sitting().slip("get_best_split", "a pure node gets a feature"),
     }
-    unconfined, usual = (
+    as_on_windows, as_on_macos, usual = (
         Judge(lab_of(FIRST), sandbox).submission(sitting().notebook(answers))
-        for sandbox in (Sandbox(forking=False), Sandbox())
+        for sandbox in (Sandbox(forking=False), Sandbox(confined=False), Sandbox())
     )
-    assert unconfined == usual and 5 < usual.points < 7.5
+    assert as_on_windows == as_on_macos == usual and 5 < usual.points < 7.5
 
 
 @pytest.mark.slow

@@ -35,7 +35,12 @@ def unconfined():
     return Sandbox(memory_mb=300, forking=False)
 
 
-@pytest.fixture(params=["box", "unconfined"])
+@pytest.fixture(scope="module")
+def as_on_macos():
+    return Sandbox(memory_mb=300, confined=False)
+
+
+@pytest.fixture(params=["box", "unconfined", "as_on_macos"])
 def either(request):
     return request.getfixturevalue(request.param)
 
@@ -129,9 +134,48 @@ def test_an_old_landlock_without_seccomp_is_warned_of():
         "import multiprocessing\nmultiprocessing.Process().start()",
     ],
 )
-def test_without_confinement_an_accident_is_still_refused(unconfined, tmp_path, body):
+def test_without_confinement_an_accident_is_still_refused(unconfined, as_on_macos, tmp_path, body):
     (notes := tmp_path / "notes.txt").write_text("kept")
-    assert refused(run(unconfined, body, str(notes))) and notes.read_text() == "kept"
+    for sandbox in (unconfined, as_on_macos):
+        assert refused(run(sandbox, body, str(notes))) and notes.read_text() == "kept"
+
+
+FORKED = "'treeschool_grader.sandbox.server' in sys.modules"
+forks = pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot fork")
+
+
+@forks
+def test_macos_forks_without_linuxs_libraries_and_warns(as_on_macos):
+    assert run(as_on_macos, f"return {FORKED}").value is True
+    assert run(as_on_macos, "return {'py_landlock', 'pyseccomp'} & {*sys.modules}").value == set()
+    assert "read and change your files" in as_on_macos.warning and "network" in as_on_macos.warning
+
+
+@forks
+def test_on_macos_a_crash_after_a_fork_costs_nothing():
+    assert run(Sandbox(confined=False), f"return os.abort() if {FORKED} else 1").value == 1
+    assert "SIGABRT" in run(Sandbox(confined=False), "os.abort()").cause
+
+
+@confined
+def test_on_linux_a_crash_does_not_end_confinement(box):
+    assert run(box, f"return os.abort() if {FORKED} else 1").kind == "stopped"
+    assert run(box, f"return {FORKED}").value is True
+
+
+@forks
+@pytest.mark.parametrize(
+    "unsafe",
+    [
+        "import _thread, time; _thread.start_new_thread(time.sleep, (99,))",
+        "import os; os.register_at_fork(after_in_child=os.abort)",
+    ],
+)
+def test_macos_starts_new_interpreters_where_a_fork_is_unsafe(tmp_path, monkeypatch, unsafe):
+    # The server loads this module before it forks.
+    (tmp_path / "statistics.py").write_text(unsafe)
+    monkeypatch.syspath_prepend(tmp_path)
+    assert run(Sandbox(confined=False), f"return {FORKED}").value is False
 
 
 @confined

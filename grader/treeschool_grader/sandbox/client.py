@@ -1,4 +1,4 @@
-"""The grader's launcher: confined processes from the fork server on Linux, new ones elsewhere."""
+"""The grader's launcher: processes from the fork server where that is safe, or else new ones."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from pathlib import Path
 from shutil import chown
 
 from treeschool.checking.lab import PUBLIC
-from treeschool.runners.launcher import CHUNK, Child, Launcher
+from treeschool.runners.launcher import CHUNK, KILLED, Child, Launcher
 from treeschool_grader.errors import GraderError
 
 
@@ -23,6 +23,7 @@ class Sandbox(Launcher):
 
     private            folders to hide even if they lie among Python's libraries
     user               the uid and gid to run as, for a grader that is root
+    confined           False to fork as on macOS, which has neither Landlock nor seccomp
     landlock, seccomp  the newest version of Landlock to use, and whether to use seccomp,
                        so that an older system can be tested
     """
@@ -33,32 +34,39 @@ class Sandbox(Launcher):
         private: Sequence[Path] = (),
         user: tuple[int, int] | None = None,
         *,
-        forking: bool = sys.platform == "linux",
+        forking: bool = sys.platform in ("linux", "darwin"),
+        confined: bool = sys.platform == "linux",
         landlock: int | None = None,
         seccomp: bool = True,
     ) -> None:
         super().__init__(memory_mb)
         self._server: subprocess.Popen[bytes] | None = None
-        self._landlock, self._seccomp = 0, False
+        self._confined, self._landlock, self._seccomp = confined, 0, False
         if not forking:
             return
         if user:
             chown(self.scratch, *user)
-        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        # Each short message is answered before the next is sent, so a stream keeps them apart.
+        self._control, theirs = socket.socketpair()
         # A later lab's given code, which is among the public checks, answers an earlier lab.
         hidden = [str(folder) for folder in (*private, PUBLIC)]
         options = {"private": hidden, "user": user, "landlock": landlock, "seccomp": seccomp}
         with theirs:
             self._server = self._python(
                 "treeschool_grader.sandbox.server",
-                options | {"control": theirs.fileno()},
+                options | {"confined": confined, "control": theirs.fileno()},
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,
             )
         self._end_server = weakref.finalize(self, _end, self._control, self._server)
-        self._landlock, self._seccomp = json.loads(self._reply())
+        try:
+            self._landlock, self._seccomp = json.loads(self._reply())
+        except GraderError:
+            if confined:
+                raise
+            self._stop_forking()
 
     @property
     def warning(self) -> str | None:
@@ -80,17 +88,29 @@ class Sandbox(Launcher):
         return f"On this machine students' code can {', and '.join(missing)}." if missing else None
 
     def start(self) -> Child:
-        if self._server is None or sys.platform != "linux":
+        if self._server is None or sys.platform == "win32":
             return super().start()
         channel, theirs = socket.socketpair()
+        # macOS may lose a socket that is closed here before it has arrived there.
         with theirs:
             socket.send_fds(self._control, [b"+"], [theirs.fileno()])
-        return _Forked(int(self._reply()), channel, self._stop_child)
+            return _Forked(int(self._reply()), channel, self._stop_child)
+
+    def may_be_to_blame(self, status: int) -> bool:
+        # Some of Apple's libraries crash in a forked process, and that must cost nobody points.
+        if self._server and not self._confined and status < 0 and status != KILLED:
+            self._stop_forking()
+            return True
+        return super().may_be_to_blame(status)
 
     def close(self) -> None:
         if self._server:
             self._end_server()
         super().close()
+
+    def _stop_forking(self) -> None:
+        self._end_server()
+        self._server = None
 
     def _stop_child(self) -> int:
         self._control.send(b"-")

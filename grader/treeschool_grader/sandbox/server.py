@@ -1,4 +1,4 @@
-"""The fork server: one confined interpreter with NumPy loaded, which forks each student's process.
+"""The fork server: one interpreter with NumPy loaded, which forks each student's process.
 
 Jobs never pass through it, so no child holds another student's code.
 """
@@ -17,11 +17,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import psutil
+
 import treeschool.probes
 from treeschool.runners import child, guard
-from treeschool_grader.sandbox import confinement
 
-assert sys.platform == "linux"
+assert sys.platform != "win32"
 
 _PRELOADED = (
     "numpy.ma numpy.random numpy.linalg numpy.typing bisect collections copy dataclasses "
@@ -35,9 +37,15 @@ def main(options: dict[str, Any]) -> None:
     for module in [*_PRELOADED, *(probe.name for probe in probes)]:
         importlib.import_module(module)
     memory = child.address_space(options["memory_mb"])
-    restrict_calls = confinement.system_call_filter() if options["seccomp"] else None
-    private = map(Path, options["private"])
-    landlock = confinement.restrict_files(Path.cwd(), private, options["landlock"])
+    landlock, restrict_calls = 0, None
+    if sys.platform == "linux" and options["confined"]:
+        from treeschool_grader.sandbox import confinement
+
+        restrict_calls = confinement.system_call_filter() if options["seccomp"] else None
+        private = map(Path, options["private"])
+        landlock = confinement.restrict_files(Path.cwd(), private, options["landlock"])
+    elif not _is_safe_to_fork():
+        sys.exit("It is not safe to fork here.")
 
     def confine() -> None:
         if not (landlock and restrict_calls):
@@ -68,6 +76,22 @@ def main(options: dict[str, Any]) -> None:
             control.recv(1)
         finally:
             for kill in (os.kill, os.killpg):
-                with suppress(ProcessLookupError):
+                # macOS refuses to signal a group whose members have all ended.
+                with suppress(ProcessLookupError, PermissionError):
                     kill(pid, signal.SIGKILL)
         control.send(str(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])).encode())
+
+
+def _is_safe_to_fork() -> bool:
+    """Apple's libraries can fail after a fork if threads had been started, so look and try."""
+    if psutil.Process().num_threads() > 1:
+        return False
+    if (pid := os.fork()) == 0:
+        try:
+            signal.alarm(20)
+            square = np.eye(200) + 1
+            np.linalg.solve(square @ square, square)
+            os._exit(0)
+        finally:
+            os._exit(1)
+    return os.waitpid(pid, 0)[1] == 0

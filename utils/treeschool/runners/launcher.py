@@ -18,6 +18,7 @@ from typing import Any, Protocol
 import psutil
 
 CHUNK = 2**16
+KILLED = -9
 _START = (
     "import importlib, json, sys; options = json.loads(sys.argv[2]); sys.path[:] = options['path'];"
     "importlib.import_module(sys.argv[1]).main(options)"
@@ -50,6 +51,11 @@ class Launcher:
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
         return _Spawned(self._python("treeschool.runners.child", {}, **pipes))
 
+    def may_be_to_blame(self, status: int) -> bool:
+        """Return whether the system, and not the student's code, may have caused this status."""
+        # The system may kill a process for want of memory that others are using.
+        return status == KILLED
+
     def close(self) -> None:
         self._remove_scratch()
 
@@ -63,7 +69,7 @@ class Launcher:
         environment = dict.fromkeys(homes, str(self.scratch)) | dict.fromkeys(ones, "1")
         environment |= {name: os.environ[name] for name in kept if name in os.environ}
         environment |= {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "MPLBACKEND": "Agg"}
-        environment["JOBLIB_MULTIPROCESSING"] = "0"
+        environment |= {"JOBLIB_MULTIPROCESSING": "0", "VECLIB_MAXIMUM_THREADS": "1"}
         path = [entry for entry in sys.path if os.path.isabs(entry)]
         options = json.dumps(self._options | more | {"path": path})
         command = [sys.executable, "-P", "-c", _START, module, options]

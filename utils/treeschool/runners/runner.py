@@ -13,7 +13,7 @@ from typing import Any
 from treeschool.checking.findings import Run, Search
 from treeschool.checking.suite import Suite
 from treeschool.runners.child import READY
-from treeschool.runners.launcher import Launcher
+from treeschool.runners.launcher import KILLED, Launcher
 from treeschool.runners.outcome import Outcome
 from treeschool.runners.program import Program, Step
 from treeschool.runners.watchdog import Stopped, Watchdog
@@ -21,7 +21,6 @@ from treeschool.runners.watchdog import Stopped, Watchdog
 START_SECONDS, SEARCH_SECONDS = 60, 4
 # For all of a submission's statements together. Past that, each program gets the least.
 REPLAY_SECONDS, LEAST_SECONDS = 240.0, 10.0
-_KILLED = -9
 OUT_OF_TIME = Outcome("stopped", cause="was not reached: the notebook's cells take too long")
 
 
@@ -71,8 +70,7 @@ class Runner:
                 if share:
                     run.is_provisional = True
                     outcomes |= dict.fromkeys(left, outcome)
-                elif second_chance and not stop.outcome and status == _KILLED:
-                    # The system may kill a process for want of memory that others are using.
+                elif second_chance and not stop.outcome and self._launcher.may_be_to_blame(status):
                     second_chance = False
                 elif steps:
                     self._fatal[steps[-1], bool(program.stand_ins)] = outcome
@@ -165,6 +163,6 @@ class Runner:
 
 def _cause_of_death(status: int) -> str:
     with suppress(ValueError):
-        if status < 0 and status != _KILLED:
+        if status < 0 and status != KILLED:
             return f"crashed Python ({signal.Signals(-status).name})"
     return "ended Python before it returned, as `os._exit` does"
