@@ -6,18 +6,8 @@ PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n auto --di
 
 .PHONY: setup demo lab test test-full
 
-setup: .venv/installed
-
-.venv/installed: pyproject.toml
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable ".[dev]"
-	touch $@
-
-demo: setup
-	$(BIN)/treeschool demo
-
-lab: setup
-	$(BIN)/treeschool lab
+setup demo lab:
+	$(PYTHON) start.py $@
 
 test: setup
 	$(BIN)/ruff check

@@ -32,3 +32,6 @@ def main() -> None:
     except (UsageError, GraderError, OSError) as error:
         typer.echo(f"treeschool: {error}", err=True)
         sys.exit(2 if isinstance(error, UsageError) else 1)
+    except ModuleNotFoundError as error:
+        # `make lab` and `make demo` install only a part of the dependencies.
+        sys.exit(f"treeschool: {error}. To install it, run `python start.py setup` in the clone.")
