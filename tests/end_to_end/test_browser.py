@@ -71,6 +71,19 @@ def test_a_student_errs_is_helped_mends_it_and_earns_everything(new_course, page
     assert list(points_of(grade(new_course, 1, saved)).values()) == [10]
 
 
+def test_a_renamed_notebook_opens_and_there_is_no_menu_of_nbgraders(new_course, page, tmp_path):
+    name = "Ada's lab #1 (50%) 熵.ipynb"
+    hand_in(new_course.root / "work" / FIRST, {name: sitting().notebook()})
+    with serving(command("lab", 1), new_course.root) as address:
+        page.goto(f"{address}/?token=made-up")
+        page.get_by_text("| Idle").wait_for()
+        page.screenshot(path=tmp_path / "renamed.png")
+        expect(page.locator(".lm-DockPanel-tabBar .lm-mod-current")).to_have_text(name)
+        menus = page.locator(".lm-MenuBar-itemLabel").all_inner_texts()
+        assert "Kernel" in menus and "Nbgrader" not in menus
+        assert page.request.get(f"{address}/formgrader").status == 404
+
+
 def test_an_instructor_marks_in_formgrader(new_course, page, tmp_path):
     swapped = {"split_dataset": sitting().slip("split_dataset", "sides swapped")}
     hand_in(tmp_path, {"ada.ipynb": sitting().notebook(swapped, written=f"B, *since* {MARKUP}")})

@@ -7,7 +7,14 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    ThreadPoolExecutor,
+    wait,
+)
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
@@ -54,9 +61,12 @@ def processors() -> int:
 
 @contextmanager
 def local_workers(jobs: int) -> Iterator[Workers]:
-    # Windows allows a pool no more than 61.
-    jobs = min(jobs, 61) if os.name == "nt" else jobs
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker)
+    pool: Executor
+    if os.name == "nt":
+        # There a worker is slow to start, and mostly waits for students' processes to start.
+        pool = ThreadPoolExecutor(jobs)
+    else:
+        pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker)
     try:
         yield Workers(pool, lambda: jobs)
     finally:

@@ -17,6 +17,11 @@ from treeschool.checking.lab import PUBLIC
 from treeschool.runners.launcher import CHUNK, KILLED, Child, Launcher
 from treeschool_grader.errors import GraderError
 
+_START = (
+    "import json, sys; sys.path[:] = sys.argv[2:];"
+    "from treeschool_grader.sandbox.server import main; main(json.loads(sys.argv[1]))"
+)
+
 
 class Sandbox(Launcher):
     """Starts one confined process at a time.
@@ -53,7 +58,7 @@ class Sandbox(Launcher):
         options = {"private": hidden, "user": user, "landlock": landlock, "seccomp": seccomp}
         with theirs:
             self._server = self._python(
-                "treeschool_grader.sandbox.server",
+                ["-c", _START],
                 options | {"confined": confined, "control": theirs.fileno()},
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
@@ -86,6 +91,10 @@ class Sandbox(Launcher):
                 "use the network and start or signal programs (libseccomp prevents that)"
             )
         return f"On this machine students' code can {', and '.join(missing)}." if missing else None
+
+    @property
+    def starts_slowly(self) -> bool:
+        return self._server is None
 
     def start(self) -> Child:
         if self._server is None or sys.platform == "win32":

@@ -16,6 +16,8 @@ from treeschool.notebook.statements import Statement
 _DEF = re.compile(r"^(?:def|class)[ \t]+(\w+)", re.MULTILINE)
 _STARTS_STATEMENT = re.compile(r"(?!else\b|elif\b|except\b|finally\b|return\b)[^\s#)\]}]")
 _MAGIC = re.compile(r"^[ \t]*[%!?]|= *[%!]|\?$", re.MULTILINE)
+# Without one of these, IPython would change nothing, and it is slow to load.
+_NOT_PYTHON = re.compile(r"[%?]|!(?!=)|>>>|\.\.\.:|In \[|^[ \t]*[!,;/]|\A\n*[^\S\n]", re.MULTILINE)
 # IPython reads a whole cell again for each magic, and we do so for each line that is joined.
 _MAX_MAGICS = _MAX_JOINED = 40
 
@@ -49,6 +51,8 @@ def rejoined(sources: dict[int, str]) -> dict[int, str]:
 
 def _without_magics(source: str) -> str:
     """Translate magics, `!` commands and pasted prompts into Python, as a kernel does."""
+    if not _NOT_PYTHON.search(source):
+        return source.removesuffix("\n") + "\n"
     from IPython.core.inputtransformer2 import TransformerManager
 
     if len(_MAGIC.findall(source)) <= _MAX_MAGICS:

@@ -4,11 +4,14 @@ It is sent pickles: a program, then lists of cases or a search. Back come only l
 any of the student's code has run, a JSON report for each step and case, `loading` for each import,
 and what is printed. Reports in batches are quicker, but after a crash they do not tell which step
 or case was running.
+
+Sent None, it forgets its notebook, and says `ready` again if nothing else has changed, or ends.
 """
 
 from __future__ import annotations
 
 import builtins
+import gc
 import json
 import os
 import pickle
@@ -16,13 +19,14 @@ import random
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import astuple
 from multiprocessing.context import BaseContext
 from types import ModuleType
 from typing import IO, Any, NoReturn
 
-import numpy as np
+import numpy.ma
+import numpy.random
 import psutil
 
 import treeschool
@@ -31,16 +35,28 @@ from treeschool.clues.search import search_for
 from treeschool.runners import guard
 from treeschool.runners.outcome import ImportSignal, observe
 from treeschool.runners.program import Program
+from treeschool.runners.snapshot import Snapshot
 
 READY, LOADING, PRINTED = "ready", "loading", "printed "
 BATCH_SECONDS = 0.01
 FILE_LIMIT = 16 * 2**20
 
 
-def main(options: dict[str, Any]) -> None:
-    """Serve over standard input and output, in an interpreter that was started for this."""
-    jobs, reports = open(os.dup(0), "rb"), open(os.dup(1), "wb")
-    serve(jobs, reports, address_space(options["memory_mb"]), lambda: guard.install(options))
+def main(options: dict[str, Any], jobs: IO[bytes], reports: IO[bytes]) -> None:
+    """Serve in an interpreter that was started for this."""
+    if sys.platform == "win32":
+        import _winapi
+
+        def end_with_parent() -> None:
+            _winapi.WaitForSingleObject(parent, _winapi.INFINITE)
+            os._exit(1)
+
+        # Or else an endless loop would outlive a grader that was ended from outside.
+        parent = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, options["parent"])
+        threading.Thread(target=end_with_parent, daemon=True).start()
+    gc.freeze()
+    memory = address_space(options["memory_mb"])
+    serve(jobs, reports, memory, lambda: guard.install(options), may_renew=True)
 
 
 def address_space(memory_mb: int) -> int:
@@ -49,10 +65,14 @@ def address_space(memory_mb: int) -> int:
 
 
 def serve(
-    jobs: IO[bytes], reports: IO[bytes], memory: int, confine: Callable[[], None]
+    jobs: IO[bytes],
+    reports: IO[bytes],
+    memory: int,
+    confine: Callable[[], None],
+    may_renew: bool = False,
 ) -> NoReturn:
     """Run each program and case that arrives, until the other side goes away."""
-    flushed = 0.0
+    flushed, notebook = 0.0, dict[str, Any]()
 
     def send(line: str, may_wait: bool = False) -> None:
         nonlocal flushed
@@ -71,12 +91,20 @@ def serve(
     _limit_resources(memory)
     _imitate_a_kernel()
     confine()
+    snapshot = Snapshot() if may_renew else None
     send(READY)
     try:
         with ImportSignal(lambda: send(LOADING)):
             while True:
                 job, in_batches = pickle.load(jobs)
-                if isinstance(job, Program):
+                if job is None:
+                    notebook.clear()
+                    notebook = _new_notebook()
+                    gc.collect()
+                    if not (snapshot and snapshot.is_current()):
+                        break
+                    lines: Iterator[str] = iter([READY])
+                elif isinstance(job, Program):
                     program, notebook = job, _new_notebook()
                     lines = program.run(notebook)
                 elif isinstance(job, Search):
@@ -104,7 +132,7 @@ def _new_notebook() -> dict[str, Any]:
     # Not among the builtins, where libraries look for it and would then load IPython.
     vars(notebook)["get_ipython"] = _get_ipython
     # An answer that draws from the global generators gets the same points every time.
-    np.random.seed(0)
+    numpy.random.seed(0)
     random.seed(0)
     return vars(notebook)
 

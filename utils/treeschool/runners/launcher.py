@@ -11,18 +11,18 @@ import sys
 import tempfile
 import threading
 import weakref
+from collections.abc import Callable
 from contextlib import suppress
+from io import BufferedReader
 from pathlib import Path
 from typing import Any, Protocol
 
 import psutil
 
+from treeschool.runners import bootstrap
+
 CHUNK = 2**16
 KILLED = -9
-_START = (
-    "import importlib, json, sys; options = json.loads(sys.argv[2]); sys.path[:] = options['path'];"
-    "importlib.import_module(sys.argv[1]).main(options)"
-)
 
 
 class Child(Protocol):
@@ -45,11 +45,19 @@ class Launcher:
         self.memory_mb = memory_mb
         self.scratch = Path(tempfile.mkdtemp(prefix="treeschool-")).resolve()
         self._options = options | {"memory_mb": memory_mb}
+        self._pack = b""
         self._remove_scratch = weakref.finalize(self, shutil.rmtree, self.scratch, True)
+
+    @property
+    def starts_slowly(self) -> bool:
+        return True
 
     def start(self) -> Child:
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-        return _Spawned(self._python("treeschool.runners.child", {}, **pipes))
+        process = self._python([bootstrap.__file__], {"parent": os.getpid()}, **pipes)
+        child = _Spawned(process, self._keep_pack)
+        child.send(bootstrap.framed(self._pack))
+        return child
 
     def may_be_to_blame(self, status: int) -> bool:
         """Return whether the system, and not the student's code, may have caused this status."""
@@ -59,8 +67,13 @@ class Launcher:
     def close(self) -> None:
         self._remove_scratch()
 
-    def _python(self, module: str, more: dict[str, Any], **streams: Any) -> subprocess.Popen[bytes]:
-        """Run a module's `main` in a new interpreter, with none of the user's environment."""
+    def _keep_pack(self, pack: bytes) -> None:
+        self._pack = self._pack or pack
+
+    def _python(
+        self, script: list[str], more: dict[str, Any], **streams: Any
+    ) -> subprocess.Popen[bytes]:
+        """Run a script with none of the user's environment. It gets the options and the path."""
         homes = ("HOME", "USERPROFILE", "TMPDIR", "TEMP", "MPLCONFIGDIR")
         # Each further thread or memory arena would take address space from the student's share.
         ones = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "MALLOC_ARENA_MAX")
@@ -71,8 +84,13 @@ class Launcher:
         environment |= {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "MPLBACKEND": "Agg"}
         environment |= {"JOBLIB_MULTIPROCESSING": "0", "VECLIB_MAXIMUM_THREADS": "1"}
         path = [entry for entry in sys.path if os.path.isabs(entry)]
-        options = json.dumps(self._options | more | {"path": path})
-        command = [sys.executable, "-P", "-c", _START, module, options]
+        python = sys.executable
+        if sys.platform == "win32":
+            # A virtual environment's python.exe only starts the real one, which we must watch.
+            python, environment["__PYVENV_LAUNCHER__"] = vars(sys)["_base_executable"], python
+        command = [python, "-P", *script, json.dumps(self._options | more), *path]
+        # A session or a group of its own keeps Ctrl-C from it.
+        streams["creationflags"] = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
         return subprocess.Popen(
             command, cwd=self.scratch, env=environment, start_new_session=True, **streams
         )
@@ -81,7 +99,8 @@ class Launcher:
 class _Spawned:
     """It uses threads, since Windows cannot wait on a pipe with a timeout."""
 
-    def __init__(self, process: subprocess.Popen[bytes]) -> None:
+    def __init__(self, process: subprocess.Popen[bytes], keep: Callable[[bytes], None]) -> None:
+        self._keep_pack = keep
         self._process, self.pid, self._stopped = process, process.pid, False
         self._jobs: queue.Queue[bytes] = queue.Queue()
         self._chunks: queue.Queue[bytes] = queue.Queue(maxsize=16)
@@ -96,9 +115,10 @@ class _Spawned:
                 jobs.flush()
 
     def _read(self) -> None:
-        assert self._process.stdout
+        assert isinstance(self._process.stdout, BufferedReader)
         with self._process.stdout as reports:
-            while (chunk := os.read(reports.fileno(), CHUNK)) and not self._stopped:
+            self._keep_pack(bootstrap.read_frame(reports))
+            while (chunk := reports.read1(CHUNK)) and not self._stopped:
                 self._chunks.put(chunk)
         self._chunks.put(b"")
 

@@ -32,6 +32,8 @@ class Runner:
     ) -> None:
         self._launcher, self.files, self._time_factor = launcher, files, time_factor
         self._process: Watchdog | None = None
+        # A process that this submission has used, and left as good as new.
+        self._spare: Watchdog | None = None
         self._time_left = REPLAY_SECONDS
         # Steps that ended a process, with stand-ins or without. They are not run again.
         self._fatal: dict[tuple[Step, bool], Outcome] = {}
@@ -40,6 +42,7 @@ class Runner:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._process, self._spare = self._process or self._spare, None
         self._stop()
 
     def run(self, program: Program, suite: Suite, *, share: bool = False) -> Run:
@@ -49,7 +52,7 @@ class Runner:
         the others, as long as there are points to earn.
         """
         if not share:
-            self._stop()
+            self._put_aside()
         run = Run([], program=program, is_provisional=self._process is not None)
         self._time_left = max(self._time_left, LEAST_SECONDS)
         cases, outcomes = suite.cases, dict[int, Outcome]()
@@ -80,23 +83,24 @@ class Runner:
                     lost = failed_checks if suite.general - failed_checks else suite.checks
                     outcomes |= {index: outcome for index in left if cases[index].check in lost}
         if not share:
-            self._stop()
+            self._put_aside()
         run.outcomes = [outcomes[index] for index in range(len(cases))]
         return run
 
     def search(self, program: Program, search: Search) -> Any:
         """Search for the bug in a new process. Return a Lead's fields, or None if that fails."""
-        self._stop()
+        self._put_aside()
         run = Run([])
         try:
             self._load(program, self._live_steps(program, run), run, in_batches=True)
             assert self._process
             self._process.child.send(pickle.dumps((search, True)))
-            return self._process.report(SEARCH_SECONDS * self._time_factor).value
+            lead = self._process.report(SEARCH_SECONDS * self._time_factor).value
         except Stopped:
-            return None
-        finally:
             self._stop()
+            return None
+        self._put_aside()
+        return lead
 
     def _live_steps(self, program: Program, run: Run) -> list[Step]:
         """Return the steps to run, last first, and record in `run` those that are left out."""
@@ -138,7 +142,18 @@ class Runner:
                 for index in waiting:
                     outcomes[index] = self._process.report(suite.seconds * self._time_factor)
 
+    def _put_aside(self) -> None:
+        """End the process, unless a new one is slow to start and this one is as good as new."""
+        process, launcher = self._process, self._launcher
+        if process and launcher.starts_slowly and not self.files and process.renew():
+            if not any(launcher.scratch.iterdir()):
+                self._process, self._spare = None, process
+        self._stop()
+
     def _start(self) -> Watchdog:
+        if self._spare:
+            self._process, self._spare = self._spare, None
+            return self._process
         for name, content in self.files.items():
             with suppress(OSError):
                 (self._launcher.scratch / name).parent.mkdir(parents=True, exist_ok=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import pickle
 import sys
 import time
 from contextlib import suppress
@@ -10,12 +11,12 @@ from itertools import islice
 import psutil
 
 from treeschool.checking.values import decode
-from treeschool.runners.child import LOADING, PRINTED
+from treeschool.runners.child import LOADING, PRINTED, READY
 from treeschool.runners.launcher import Launcher
 from treeschool.runners.outcome import MODULE_SECONDS, Outcome, Printed, timed_out
 
 TICK = 0.05
-IMPORT_SECONDS = 60.0
+IMPORT_SECONDS, RENEW_SECONDS = 60.0, 2.0
 OUTPUT_MB = 16
 SCRATCH_MB = 64
 SCRATCH_FILES = 1000
@@ -36,8 +37,16 @@ class Watchdog:
         self._pending = bytearray()
         self._received = 0
         self._import_time_left = IMPORT_SECONDS
-        self.spent = self._cpu = 0.0
+        self.spent = self._cpu = self._idle = 0.0
         self._last_look = time.monotonic()
+
+    def renew(self) -> bool:
+        """Return whether the process is as good as new. If not, it must be stopped."""
+        self._received, self._import_time_left = 0, IMPORT_SECONDS
+        self.child.send(pickle.dumps((None, False)))
+        with suppress(Stopped, ValueError):
+            return self.line(RENEW_SECONDS) == READY.encode()
+        return False
 
     def report(self, seconds: float) -> Outcome:
         try:
@@ -80,16 +89,12 @@ class Watchdog:
     def _measure(self) -> None:
         """Bring `spent` up to date, and check the limits of memory and of the scratch folder."""
         self._last_look = time.monotonic()
-        cpu, memory, asleep, sizes = self._cpu, 0, True, []
+        cpu, memory, asleep, sizes = self._cpu, 0, 1.0, []
         with suppress(psutil.Error):
             process = psutil.Process(self.child.pid)
-            if sys.platform == "linux":
-                asleep = process.status() not in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
-            # On Windows, a virtual environment's python.exe only launches the real one.
-            family = [process, *process.children()] if sys.platform == "win32" else [process]
-            cpu = sum(sum(member.cpu_times()[:2]) for member in family)
-            memory = max(member.memory_info().rss for member in family)
-        self.spent += cpu - self._cpu or (TICK if asleep else 0.0)
+            asleep = self._share_asleep(process)
+            cpu, memory = sum(process.cpu_times()[:2]), process.memory_info().rss
+        self.spent += cpu - self._cpu or TICK * asleep
         self._cpu = cpu
         if memory > self._launcher.memory_mb * 2**20:
             raise Stopped(f"used more than the limit of {self._launcher.memory_mb} MB of memory")
@@ -98,3 +103,11 @@ class Watchdog:
             sizes = [file.stat().st_size for file in files]
         if len(sizes) > SCRATCH_FILES or sum(sizes) > SCRATCH_MB * 2**20:
             raise Stopped(f"wrote more than the limit of {SCRATCH_FILES} files or {SCRATCH_MB} MB")
+
+    def _share_asleep(self, process: psutil.Process) -> float:
+        """Return how much of a tick to charge to a process that did no work in it."""
+        if sys.platform == "linux":
+            return float(process.status() not in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP))
+        # Only Linux tells sleep from waiting for a processor. But if one was idle, nobody waited.
+        before, self._idle = self._idle, psutil.cpu_times().idle
+        return 1.0 if self._idle - before >= TICK / 2 else 0.1
