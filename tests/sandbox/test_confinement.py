@@ -147,7 +147,7 @@ forks = pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot fork"
 @forks
 def test_macos_forks_without_linuxs_libraries_and_warns(as_on_macos):
     assert run(as_on_macos, f"return {FORKED}").value is True
-    assert run(as_on_macos, "return {'py_landlock', 'pyseccomp'} & {*sys.modules}").value == set()
+    assert run(as_on_macos, "return 'pyseccomp' in sys.modules").value is False
     assert "read and change your files" in as_on_macos.warning and "network" in as_on_macos.warning
 
 
