@@ -67,8 +67,9 @@ class Editor:
             if isinstance(node, ast.Attribute):
                 lines[node.attr].append(node.lineno)
         for name, places in lines.items():
-            for other in SIBLINGS.get(name, ()) if len(places) > 1 else ():
-                new = re.sub(rf"\.{name}\b", f".{other}", source)
+            others = [f".{other}" for other in SIBLINGS.get(name, ())] + [f"[0].{name}"]
+            for other in others if len(places) > 1 else ():
+                new = re.sub(rf"\.{name}\b", other, source)
                 yield Edit(self._function, 0, min(places), range(0), 0, len(source.encode()), [new])
 
     def _expression_edits(self, statement: ast.stmt) -> Iterator[Edit]:
@@ -119,18 +120,23 @@ class Editor:
                 starts = [s for s in self._function.tree.body if isinstance(s, ast.Assign)]
                 updates += map(ast.unparse, starts)
                 yield from (edit(1, f"{text}\n{indent}{each}") for each in dict.fromkeys(updates))
+        for inner in node.body if isinstance(node, ast.For | ast.While) else ():
+            # What belongs above a loop, or at the end of its block, may stand anywhere in it.
+            own = self._text(inner)
+            rest = self._lines[node.lineno - 1 : inner.lineno - 1]
+            rest += self._lines[inner.end_lineno : node.end_lineno]
+            above = _moved(own, node.col_offset - inner.col_offset)
+            yield edit(1, "\n".join([above, *rest]), at=inner)
+            yield edit(2, "\n".join([*rest, own]), at=inner)
+        if text.lstrip().startswith("elif"):
+            yield edit(0, text.replace("elif", "if", 1))
         if following is not None:
             after = self._text(following)
             yield edit(1, f"{after}\n{text}", following, node if is_simple else following)
             if isinstance(node, ast.If | ast.For | ast.While):
                 inside = node.body[0].col_offset - node.col_offset
                 yield edit(0, f"{text}\n{_moved(after, inside)}", following, following)
-                if is_loop := not isinstance(node, ast.If):
-                    first, header = node.body[0], self._lines[node.lineno - 1]
-                    rest = self._lines[first.end_lineno : node.end_lineno]
-                    above = _moved(self._text(first), -inside)
-                    yield edit(1, "\n".join([above, header, *rest]), at=first)
-                if not is_loop and isinstance(following, ast.If):
+                if isinstance(node, ast.If) and isinstance(following, ast.If):
                     yield edit(1, f"{text}\n{after.replace('if', 'elif', 1)}", following, following)
             elif isinstance(following, ast.For | ast.While):
                 header, _, body = after.partition("\n")

@@ -27,7 +27,8 @@ _FAMILIES = """min max sum len, any len, argmin argmax, min argmin, max argmax,
     sum cumsum, sum nansum, mean nanmean, abs sign, sorted list set, zip product, size ndim,
     n_rows n_leaves depth, value gain threshold n_rows feature, leaves nodes, keys values items,
     vstack hstack column_stack concatenate array stack, setdiff1d intersect1d union1d,
-    split array_split, permutation shuffle, isnan isfinite, inf nan, quantile percentile"""
+    split array_split, permutation shuffle, isnan isfinite, inf nan, quantile percentile,
+    return_counts return_inverse return_index"""
 SIBLINGS: dict[str, list[str]] = {}
 for _family in map(str.split, _FAMILIES.split(",")):
     for _name in _family:
@@ -48,7 +49,8 @@ _KEYWORDS = {
         "dtype=int",
     ],
 }
-_PARTS = ("n_leaves", "n_rows", "value", "depth")
+_PARTS = ("n_leaves", "n_rows", "value", "depth", "feature", "threshold")
+_SUMMARIES = "len({}) {}.shape[1] np.sum({}) np.mean({}) np.var({}) np.max({})".split()
 _NOT_NUMBERS = {"tree", "none", "other"}
 _NUMBER_WRAPS = (
     "{}+1 {}-1 -{} abs({}) {}/2 {}*2 1-{} 1/{} {}**2 np.sqrt({}) max({},1) max({},0)".split()
@@ -69,6 +71,7 @@ class Scope:
     kinds: Mapping[str, set[str]]
     functions: Sequence[str]
     strings: Sequence[str]
+    numbers: Sequence[float]
     unread: Sequence[str]
 
     def of_kind(self, *kinds: str) -> list[str]:
@@ -84,6 +87,7 @@ def expression_edits(node: ast.expr, scope: Scope, is_condition: bool) -> Ranked
         yield from ((3, f"{own} {word} {test}") for test in tests(scope) for word in ("or", "and"))
     elif isinstance(node, ast.Name | ast.Call | ast.BinOp | ast.Subscript | ast.Attribute):
         held = scope.kinds.get(own, {"number", "array"})
+        parts = [f"{tree}.{part}" for tree in scope.of_kind("tree") for part in _PARTS]
         yield from (
             (2, each.replace("{}", own)) for each in _NUMBER_WRAPS if not held <= _NOT_NUMBERS
         )
@@ -94,7 +98,13 @@ def expression_edits(node: ast.expr, scope: Scope, is_condition: bool) -> Ranked
         if isinstance(node, ast.Call | ast.Subscript):
             # A position among some rows, taken for a row's own number.
             yield from ((1, f"{rows}[{own}]") for rows in scope.of_kind("rows"))
-            yield from ((1, f"{tree}.{part}") for tree in scope.of_kind("tree") for part in _PARTS)
+            yield from ((1, part) for part in parts)
+        if isinstance(node, ast.Name):
+            yield from ((1 if part.endswith(f".{own}") else 3, part) for part in parts)
+        elif isinstance(node, ast.Call | ast.BinOp):
+            arrays = scope.of_kind("array")
+            yield from ((3, each.format(name)) for name in arrays for each in _SUMMARIES)
+            yield from ((3, f"{own} + {part}") for part in parts)
         if "tree" in held:
             yield from ((0, f"{own}.{part}") for part in ("as_leaf()", "value"))
         for name in scope.of_kind("number", "array") if not held <= _NOT_NUMBERS else ():
@@ -125,6 +135,8 @@ def _rewrites(node: ast.expr, scope: Scope) -> Ranked:
                 yield 0, f"{_text(left)} {sign.replace('_', ' ')} {_text(right)}"
             if not isinstance(operator, ast.Is | ast.IsNot):
                 yield from ((2, f"{_text(node)} {sign} 1e-9") for sign in "+-")
+                limits = [f"{sign} {number}" for number in scope.numbers for sign in "<>"]
+                yield from ((2, f"{_text(left)} {limit}") for limit in limits)
         case ast.BinOp(left, operator, right):
             yield from _arithmetic(left, operator, right)
         case ast.BoolOp(operator, parts):
@@ -217,6 +229,9 @@ def _call_edits(node: ast.Call, scope: Scope) -> Ranked:
         more += [f"{variable}={variable} + 1" for variable in scope.of_kind("number")]
     for keyword in ("p", "weights", "minlength", "size"):
         more += [f"{keyword}={variable}" for variable in scope.unread]
+    for keyword in node.keywords:
+        for other in SIBLINGS.get(keyword.arg or "", ()):
+            yield 0, call(*arguments).replace(f"{keyword.arg}=", f"{other}=")
     taken = {keyword.arg for keyword in node.keywords}
     yield from ((1, call(*arguments, each)) for each in more if each.partition("=")[0] not in taken)
     yield from ((1, call(*positional, variable, *keywords)) for variable in scope.unread)

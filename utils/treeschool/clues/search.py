@@ -190,11 +190,11 @@ class _Searcher:
         }
         callable_names = [*self._search.others, *(each.name for each in self._functions)]
         functions = [n for n in callable_names if inspect.isfunction(self._trials.namespace.get(n))]
-        strings = [
-            n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)
-        ]
+        constants = dict.fromkeys(n.value for n in nodes if isinstance(n, ast.Constant))
+        strings = [each for each in constants if isinstance(each, str) and len(each) < 30]
+        numbers = [each for each in constants if isinstance(each, float)]
         unread = [name for name in kinds if name not in reads and name != "_"]
-        return Scope(kinds, sorted(functions), [each for each in strings if len(each) < 30], unread)
+        return Scope(kinds, sorted(functions), strings, numbers, unread)
 
     def _mends(self, edit: Edit, edited: dict[str, str]) -> bool:
         """Return whether a variant of this edit, on top of `edited`, makes every case pass."""
