@@ -163,7 +163,7 @@ def _rewrites(node: ast.expr, scope: Scope) -> Ranked:
             held = scope.kinds.get(name, set())
             for other, kinds in scope.kinds.items() if held else ():
                 if other != name:
-                    yield 0 if kinds & held else 3, other
+                    yield 0 if kinds & held else 3 if (kinds | held) & _NOT_NUMBERS else 1, other
             yield from ((0, other) for other in SIBLINGS.get(name, ()))
             if name in scope.functions:
                 yield from ((1, other) for other in scope.functions if other != name)
