@@ -1,4 +1,4 @@
-"""The form in which an exercise is declared. See docs/authoring.md."""
+"""The form in which an exercise is declared. See docs/authoring.md and docs/own_course.md."""
 
 from __future__ import annotations
 
@@ -47,8 +47,8 @@ class Check:
 
     name     its id, which seeds its hidden cases. To reword it, keep it and add a `title`
     public   small cases, which `check()` runs too
-    hidden   makes one case from a generator seeded by the course's secret
-    repeat   how many hidden cases
+    hidden   makes one case from a generator seeded by the course's secret; or is a list of cases
+    repeat   how many hidden cases to make
     edge     a corner case: it weighs less, and scores only if a general check passes
     probe    `probe(function, *args)` is called in place of `function(*args)`
     rule     `rule(got, *args)` returns a `Complaint`, or None for a right answer
@@ -57,7 +57,7 @@ class Check:
 
     name: str
     public: Sequence[Call] = ()
-    hidden: Callable[[np.random.Generator], Call] | None = None
+    hidden: Callable[[np.random.Generator], Call] | Sequence[Call] | None = None
     _: KW_ONLY
     repeat: int = 8
     edge: bool = False
@@ -86,6 +86,9 @@ class Mistake:
 class Exercise:
     """A graded function, named after its reference.
 
+    reference     in a course's own declaration, the name is enough. The model answer is then the
+                  reference, or if the exercise is one of ours, the other fields add to it
+    checks        calls that stand here by themselves are public, and make one check together
     alternatives  other right answers, each the code between the markers
     equal         what counts as the same value
     accepted      `accepted(*args)` lists every right result, where there can be several
@@ -94,9 +97,9 @@ class Exercise:
     from_scratch  whether an answer that uses scikit-learn or XGBoost is noted
     """
 
-    reference: Callable[..., Any]
-    checks: Sequence[Check]
-    mistakes: Sequence[Mistake]
+    reference: Callable[..., Any] | str
+    checks: Sequence[Check] = ()
+    mistakes: Sequence[Mistake] = ()
     _: KW_ONLY
     alternatives: Sequence[str] = ()
     equal: Equal = Equal()
@@ -105,17 +108,31 @@ class Exercise:
     slow_hint: str | None = None
     from_scratch: bool = True
 
+    def __post_init__(self) -> None:
+        given: list[Any] = list(self.checks)
+        if not all(isinstance(each, Check | Call) for each in given):
+            raise TypeError(f"each check of {self.name} must be a `Check(...)` or a `call(...)`")
+        if calls := [each for each in given if isinstance(each, Call)]:
+            named = [each for each in given if isinstance(each, Check)]
+            object.__setattr__(self, "checks", [Check("The course's examples", calls), *named])
+
     @property
     def name(self) -> str:
-        return self.reference.__name__
+        return self.reference if isinstance(self.reference, str) else self.reference.__name__
+
+    @property
+    def function(self) -> Callable[..., Any]:
+        """The reference. A lab that is loaded has put the model answer in place of a name."""
+        assert callable(self.reference)
+        return self.reference
 
 
 @dataclass(frozen=True)
 class Declaration:
     """A lab's exercises. Raise `version` when they, or their contracts, change after release."""
 
-    version: int
-    exercises: Sequence[Exercise]
+    version: int = 1
+    exercises: Sequence[Exercise] = ()
 
 
 # The name under which it was released.

@@ -17,30 +17,45 @@ from treeschool_grader.course import Course
 from treeschool_grader.course.settings import load_settings
 from treeschool_grader.errors import UsageError
 from treeschool_grader.judge.submission import Judge
-from treeschool_grader.labs.course_lab import load_lab
+from treeschool_grader.labs.course_lab import CourseLab, load_lab
+from treeschool_grader.labs.regions import exercise_run_by
 from treeschool_grader.sandbox.client import Sandbox
 
 
 def hidden_tests(lab: str, exercise: str) -> float:
     """Return the points of an exercise, as the cells run so far define it.
 
-    It is a plain float, since nbgrader gives full marks for anything else.
+    It is a plain float, since nbgrader gives full marks for anything else. An instructor's test
+    cell gives its grade id as the `exercise`.
     """
-    judge, document = _judge(lab), Document(_cells_run())
+    judge = _judge(lab)
+    document = Document(_cells_run(judge.lab))
+    tests = {test.grade_id: name for name, test in judge.lab.tests.items()}
+    exercise = tests.get(exercise, exercise)
     code = StudentCode(document, judge.lab)
     (finding,) = judge.findings(code, [exercise], files_beside(Path.cwd(), document))
     result = judge.result(code, finding)
     # The check above has said all that there is to say, unless one of these holds.
-    if result.hidden_example or result.carried_forward or result.needs_person:
+    if (
+        exercise in judge.lab.tests
+        or result.hidden_example
+        or result.carried_forward
+        or result.needs_person
+    ):
         show([result.feedback])
     return float(result.points)
 
 
-def _cells_run() -> list[Cell]:
-    """Read the code that IPython keeps for tracebacks, since nbval turns its history off."""
-    is_cell = get_ipython().compile.format_code_name
-    names = [name for name in linecache.cache if is_cell(name)]
-    return [Cell("code", "".join(linecache.getlines(name))) for name in names]
+def _cells_run(lab: CourseLab) -> list[Cell]:
+    """Return the cells run so far, with the cells of tests as the student has them."""
+    shell = get_ipython()
+    # nbval turns the history off. The code kept for tracebacks has each text only once.
+    names = [name for name in linecache.cache if shell.compile.format_code_name(name)]
+    sources = shell.history_manager.input_hist_raw[1:] or [
+        "".join(linecache.getlines(name)) for name in names
+    ]
+    tests = {cell.grade_id: cell for cell in lab.cells if cell.grade_id in lab.own.locked_ids}
+    return [tests.get(exercise_run_by(source) or "") or Cell("code", source) for source in sources]
 
 
 @cache
@@ -52,4 +67,6 @@ def _judge(lab: str) -> Judge:
     course = Course.at(root)
     limits = load_settings(course).limits
     sandbox = Sandbox(limits.memory_mb, private=[course.root])
-    return Judge(load_lab(course, lab, course.secret()), sandbox, limits.time_factor)
+    loaded = load_lab(course, lab, course.secret())
+    loaded.require_built()
+    return Judge(loaded, sandbox, limits.time_factor)

@@ -13,17 +13,18 @@ CODE_STUB = f"{START}\nraise NotImplementedError\n{END}"
 TEXT_STUB = f"**Your answer:** {PLACEHOLDER}"
 
 _STOCK = "nbgrader.preprocessors."
+SAVE_CELLS = "treeschool_grader.authoring.tagging.SaveAutogradedCells"
 STUDENT_VERSION = [
     "treeschool_grader.authoring.tagging.ClearWorkedSolutions",
+    "treeschool_grader.authoring.tagging.UseOurMarkers",
+    _STOCK + "ClearMarkScheme",
     _STOCK + "LockCells",
     _STOCK + "ClearSolutions",
     _STOCK + "ClearOutput",
     "treeschool_grader.authoring.tagging.TagUnfinished",
     _STOCK + "CheckCellMetadata",
-    _STOCK + "ComputeChecksums",
-    _STOCK + "SaveCells",
+    SAVE_CELLS,
     _STOCK + "ClearHiddenTests",
-    _STOCK + "ClearMarkScheme",
     _STOCK + "ComputeChecksums",
     _STOCK + "CheckCellMetadata",
 ]
@@ -39,6 +40,7 @@ def configure(c: Any, root: Path) -> None:
     c.ClearSolutions.end_solution_delimeter = END
     c.ClearSolutions.code_stub = {"python": CODE_STUB}
     c.ClearSolutions.text_stub = TEXT_STUB
+    c.ClearMarkScheme.enforce_metadata = False
     c.GenerateAssignment.preprocessors = STUDENT_VERSION
     # Without ClearHiddenTests, nbgrader's feedback shows the hidden cells' code.
     c.GenerateFeedback.preprocessors = [

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from own_course.shapes import change_first_lab
 from support import FIRST, hand_in, sitting, treeschool
 from treeschool_grader.course.creation import init
 
@@ -45,6 +46,22 @@ def test_a_wrong_answer_gets_its_points_and_its_hint(autograder):
     found = results(autograder, {"Copy of lab.ipynb": sitting().notebook(swapped)})
     assert [test["score"] for test in found["tests"]] == [2.5, 0, 2.5, 2.5]
     assert found["tests"][1]["status"] == "failed" and "Hint:" in found["tests"][1]["output"]
+
+
+def test_a_lab_that_the_course_has_changed(autograder, new_course, tmp_path):
+    content, earned = change_first_lab(new_course)
+    treeschool(new_course, "gradescope", 1, "--out", "own.zip")
+    # The environment that setup.sh made is the same for this zip.
+    source = autograder / "source"
+    kept = shutil.move(source, tmp_path / "kept")
+    try:
+        subprocess.run(["unzip", "-q", new_course.root / "own.zip", "-d", source], check=True)
+        found = results(autograder, {"lab.ipynb": content})
+    finally:
+        shutil.rmtree(source)
+        shutil.move(kept, source)
+    assert {test["name"]: test["score"] for test in found["tests"]} == earned
+    assert "31338" not in json.dumps(found)
 
 
 @pytest.mark.parametrize("files", [{}, {"lab.ipynb": b"%PDF"}])

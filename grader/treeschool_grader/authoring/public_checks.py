@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
+from treeschool.checking.additions import Additions
 from treeschool.checking.cases import Case
 from treeschool.checking.suite import TOO_SLOW, Suite
 from treeschool.checking.values import brief, encode
@@ -16,35 +17,46 @@ from treeschool.notebook.replay import quick_try
 from treeschool.runners.here import run_here
 from treeschool.runners.program import Program
 from treeschool_grader.course.settings import Limits
-from treeschool_grader.declare import Equal, Exercise
+from treeschool_grader.declare import Equal, Exercise, Mistake
 from treeschool_grader.errors import UsageError
-from treeschool_grader.labs.course_lab import CourseLab
+from treeschool_grader.labs.course_lab import CourseLab, declaration_of
 from treeschool_grader.labs.hidden_cases import make_case, toolkit_path
+from treeschool_grader.labs.own_cells import public_part
 
 # The last digits of a logarithm differ from one processor to another.
 SAME_NUMBERS = Equal(rtol=1e-9, atol=1e-12)
 
 
-def lab_file(name: str, student_version: Any, limits: Limits) -> str:
-    """Write what `public_lab` reads: the student's cells, and the limits that they should know."""
+def lab_file(
+    name: str, student_version: Any, limits: Limits, solved: CourseLab | None = None
+) -> str:
+    """Write what `public_lab` reads: the student's cells, and the limits that they should know.
+
+    `solved` tells which answer each of an instructor's test cells is for.
+    """
     lab = CourseLab.from_notebook(name, student_version)
-    entry = {
+    own = public_part(solved.own) if solved else Additions()
+    entry: dict[str, Any] = {
         "version": lab.version,
         "notebook_mb": limits.notebook_mb,
         "memory_mb": limits.memory_mb,
     }
-    return _lines(entry | {"cells": [{"kind": c.kind, "source": c.source} for c in lab.cells]})
+    cells: list[dict[str, Any]] = [{"kind": c.kind, "source": c.source} for c in lab.cells]
+    if any(asdict(own).values()) or len(lab.questions) > 1:
+        entry["own"] = asdict(own)
+        cells = [cell | {"grade_id": c.grade_id} for cell, c in zip(cells, lab.cells, strict=True)]
+    return _lines(entry | {"cells": cells})
 
 
 def suite_file(lab: CourseLab, exercise: Exercise, earlier: Sequence[CourseLab] = ()) -> str:
     """Write what `Suite.from_json` reads: the public cases, and each mistake's symptoms."""
-    _validate(exercise)
+    _validate(exercise, is_ours=exercise.name not in lab.declared_by_course)
     cases = [
         make_case(exercise, check, given) for check in exercise.checks for given in check.public
     ]
     entry = {
         "name": exercise.name,
-        "parameters": list(inspect.signature(exercise.reference).parameters),
+        "parameters": list(inspect.signature(exercise.function).parameters),
         "seconds": exercise.seconds,
         "equal": asdict(exercise.equal),
         "checks": [
@@ -68,7 +80,7 @@ def _mistakes(lab: CourseLab, exercise: Exercise, suite: Suite) -> list[dict[str
     entries: dict[str, dict[str, Any]] = {}
     if exercise.slow_hint:
         entries[TOO_SLOW] = {"id": TOO_SLOW, "title": TOO_SLOW, "hint": exercise.slow_hint}
-    for mistake in exercise.mistakes:
+    for mistake in _applicable(lab, exercise, not lab.declaration):
         subject = f"{exercise.name}'s mistake {mistake.name!r}"
         code = lab.code_with({exercise.name: lab.with_mistake(exercise.name, mistake)})
         if (answer := code.answer(exercise.name)) and answer.statement.error:
@@ -83,16 +95,29 @@ def _mistakes(lab: CourseLab, exercise: Exercise, suite: Suite) -> list[dict[str
     return list(entries.values())
 
 
+def _applicable(lab: CourseLab, exercise: Exercise, is_strict: bool) -> list[Mistake]:
+    """Return the mistakes. In a course, leave out any of ours that edits a rewritten line."""
+    ours = [mistake for each in declaration_of(lab.name).exercises for mistake in each.mistakes]
+
+    def applies(mistake: Mistake) -> bool:
+        try:
+            return bool(lab.with_mistake(exercise.name, mistake))
+        except UsageError:
+            return False
+
+    return [each for each in exercise.mistakes if is_strict or each not in ours or applies(each)]
+
+
 def _inherited(
     lab: CourseLab, suite: Suite, own: list[dict[str, Any]], earlier: Sequence[CourseLab]
 ) -> list[dict[str, Any]]:
     """Return the mistakes of the exercises that the model answer calls, as they show here."""
     seen = [symptoms for entry in own for symptoms in entry.get("symptoms", ())]
     called = lab.model.definitions(suite.name, without=lab.given)[0] - {suite.name}
-    found = []
+    found, is_strict = [], not lab.declaration
     for home in [*earlier, lab]:
-        for name in [each for each in home.exercises if each in called]:
-            for mistake in home.declared[name].mistakes:
+        for name in [each for each in home.declared if each in called]:
+            for mistake in _applicable(home, home.declared[name], is_strict):
                 wrong = home.code_with({name: home.with_mistake(name, mistake)})
                 stand_in = Program(name, quick_try(wrong, name))
                 program = Program(suite.name, quick_try(lab.model, suite.name, [name]), (stand_in,))
@@ -126,13 +151,17 @@ def _symptoms(suite: Suite, code: StudentCode) -> list[Any]:
     return [case.symptom(outcome) for case, outcome in zip(suite.cases, outcomes, strict=True)]
 
 
-def _validate(exercise: Exercise) -> None:
+def _validate(exercise: Exercise, *, is_ours: bool) -> None:
     names = [check.name for check in exercise.checks]
     general = [check for check in exercise.checks if not check.edge]
     if len(set(names)) < len(names):
         raise UsageError(f"Two checks of {exercise.name} share a name.")
-    if not general or not all(check.hidden for check in general):
-        raise UsageError(f"{exercise.name} needs a general check, and each one needs hidden cases.")
+    if not general:
+        raise UsageError(f"{exercise.name} needs a general check: one that is not an `edge`.")
+    if is_ours and not all(check.hidden for check in general):
+        raise UsageError(f"Each general check of {exercise.name} needs hidden cases.")
+    if empty := [check.name for check in exercise.checks if not (check.public or check.hidden)]:
+        raise UsageError(f"The check {empty[0]!r} of {exercise.name} has no case.")
     if not any(check.public for check in exercise.checks):
         raise UsageError(f"{exercise.name} has no public case.")
 

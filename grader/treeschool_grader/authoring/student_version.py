@@ -13,8 +13,7 @@ from traitlets.utils.importstring import import_item
 
 from treeschool_grader.course import Course
 from treeschool_grader.errors import UsageError
-from treeschool_grader.marking.rubric import split_rubric
-from treeschool_grader.nbgrader_settings import STUDENT_VERSION, configure
+from treeschool_grader.nbgrader_settings import SAVE_CELLS, STUDENT_VERSION, configure
 
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 
@@ -30,13 +29,11 @@ def student_version(course: Course, solution: Any) -> Any:
     notebook = copy.deepcopy(solution)
     resources: dict[str, Any] = {}
     for path in STUDENT_VERSION:
-        if not path.endswith("SaveCells"):
-            notebook, resources = import_item(path)(config=config).preprocess(notebook, resources)
-    if any(c.cell_type == "markdown" and split_rubric(c.source)[1] for c in notebook.cells):
-        raise UsageError(
-            "A rubric is where students would get it. Move it to the end of the model answer, in "
-            "the same cell. If it is meant for students, give it another heading than `Rubric`."
-        )
+        if path != SAVE_CELLS:
+            try:
+                notebook, _ = import_item(path)(config=config).preprocess(notebook, resources)
+            except RuntimeError as error:
+                raise UsageError(f"nbgrader cannot make the student's lab: {error}") from None
     return notebook
 
 

@@ -59,9 +59,13 @@ def build(
     if check and run:
         raise UsageError("--check writes nothing, so it cannot go with --run.")
     names = labs_named(course, labs) if labs else course.labs()
-    stale = build(course, names, write=not check)
+    notes: list[str] = []
+    stale = build(course, names, write=not check, tell=notes.append)
     for path in stale:
-        typer.echo(f"{'stale' if check else 'wrote'}: {path.resolve().relative_to(course.root)}")
+        done = "stale" if check else "wrote" if path.exists() else "removed"
+        typer.echo(f"{done}: {path.resolve().relative_to(course.root)}")
+    for note in () if check else notes:
+        typer.echo(f"Note: {note}")
     if check and stale:
         raise GraderError("Run `treeschool build` to bring these up to date.")
     for lab in names if run else ():

@@ -46,6 +46,10 @@ class Course:
     def notebook(self, lab: str) -> Path:
         return self.root / "notebooks" / lab / f"{lab}.ipynb"
 
+    def declaration(self, lab: str) -> Path:
+        """Not beside the solution, since nbgrader hands out all that is there."""
+        return self.root / "declarations" / f"{lab}.py"
+
     def submitted(self, student: str, lab: str) -> Path:
         return self.root / "submitted" / student / lab
 

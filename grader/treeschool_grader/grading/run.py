@@ -55,6 +55,7 @@ class _Run:
 
     def __init__(self, course: Course, lab: str, jobs: int | None, scheduler: str | None) -> None:
         self._course, self._lab = course, load_lab(course, lab, course.secret())
+        self._lab.require_built()
         self.settings = load_settings(course)
         self._dispatcher = Dispatcher(course, self._lab, self.settings.limits, jobs, scheduler)
         self.summary = Summary(lab, list(self._lab.exercises), course.report(lab))

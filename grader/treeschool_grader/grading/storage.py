@@ -54,7 +54,7 @@ def copy_receipts(submitted: Path, folder: Path) -> None:
 def _entry(lab: CourseLab, submission: Submission, result: Result, before: Result | None) -> Entry:
     scores: dict[str, float | None] = dict.fromkeys(lab.points)
     scores |= {name: 0.0 for name, points in lab.points.items() if points == 0}
-    scores |= {f"hidden_{exercise.name}": exercise.points for exercise in result.exercises}
+    scores |= {exercise.test_id: exercise.points for exercise in result.exercises}
     scores |= {name: 0.0 for name in lab.questions if result.answer_to(name).is_blank}
     # The same file is not rewritten, even if a newer grader picks other lines from it.
     is_new = before and before.graded.get("submission") != result.graded.get("submission")
@@ -73,7 +73,7 @@ def _entry(lab: CourseLab, submission: Submission, result: Result, before: Resul
 
 
 def _doubtful(result: Result) -> list[str]:
-    return [f"hidden_{exercise.name}" for exercise in result.exercises if exercise.needs_person]
+    return [exercise.test_id for exercise in result.exercises if exercise.needs_person]
 
 
 def _words(answer: str | None) -> list[str]:

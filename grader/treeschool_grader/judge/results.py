@@ -22,6 +22,7 @@ class ExerciseResult:
     behaviour       equal for wrong answers that do the same on every case
     code            the answer and its helpers, as graded
     needs_person    the points cannot be trusted, for a reason in the notes
+    grade_id        that of an instructor's test cell, which is not named after its exercise
     """
 
     name: str
@@ -34,6 +35,12 @@ class ExerciseResult:
     behaviour: str | None = None
     code: str = ""
     needs_person: bool = False
+    grade_id: str | None = None
+
+    @property
+    def test_id(self) -> str:
+        """The grade id of the cell that holds its points."""
+        return self.grade_id or f"hidden_{self.name}"
 
     def summary(self) -> dict[str, Any]:
         fields = ("name", "status", "points", "max_points", "carried_forward", "needs_person")
@@ -89,7 +96,7 @@ class Result:
 
     def answers(self) -> dict[str, str | None]:
         """Return, by grade id, the text that a person sees when they mark that cell."""
-        code = {f"hidden_{exercise.name}": exercise.code for exercise in self.exercises}
+        code = {exercise.test_id: exercise.code for exercise in self.exercises}
         words = {question: each.content for question, each in self.written_answers.items()}
         return {**code, "written": self.written, **words}
 
@@ -97,6 +104,8 @@ class Result:
         exercises = [dict(vars(exercise)) for exercise in self.exercises]
         for exercise in exercises:
             exercise["finding"] = vars(exercise.pop("feedback"))
+            if exercise["grade_id"] is None:
+                del exercise["grade_id"]
         entry = {"format": FORMAT, "points": self.points, **vars(self), "exercises": exercises}
         return json.dumps(entry, indent=1, default=vars)
 

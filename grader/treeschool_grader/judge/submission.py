@@ -61,7 +61,7 @@ class Judge:
         *,
         clues: bool = False,
     ) -> list[Finding]:
-        with Runner(self._sandbox, files, self._time_factor) as runner:
+        with Runner(self._sandbox, {**files, **self.lab.files}, self._time_factor) as runner:
             answers = SavedAnswers(code, runner)
             found = examine(self.lab, answers, names)
             return [with_clues(self.lab, answers, found[n]) if clues else found[n] for n in names]
@@ -80,6 +80,7 @@ class Judge:
             carried_forward=finding.used_stand_ins and finding.share > 0,
             code="\n\n".join(own)[:_TEXT_KEPT],
             needs_person=finding.needs_person,
+            grade_id=self.lab.tests[name].grade_id if name in self.lab.tests else None,
         )
         if index is not None:
             result.behaviour = _behaviour(suite, finding, suite.cases[index].hidden)
@@ -91,7 +92,8 @@ class Judge:
     def _require_this_lab(self, document: Document, code: StudentCode) -> None:
         marked = {name for cell in document.cells for name in GRADED.findall(cell.source)}
         names = list(self.lab.exercises)
-        if not marked.isdisjoint(names):
+        # An instructor's own answers may have no such line, and a lab may have no exercise at all.
+        if not marked.isdisjoint(names) or self._has_own_cells(document):
             return
         # A later lab defines this one's functions too, in its given cells.
         if document.lab not in (None, self.lab.name):
@@ -99,21 +101,27 @@ class Judge:
         if marked:
             theirs = clipped(", ".join(sorted(marked)), 120)
             raise Unreadable(f"The notebook is another lab's: its exercises are {theirs}.")
-        if not any(map(code.answer, names)):
+        if names and not any(map(code.answer, names)):
             raise Unreadable(f"The file defines none of this lab's functions, such as {names[0]}.")
+
+    def _has_own_cells(self, document: Document) -> bool:
+        ids = {cell.grade_id for cell in document.cells}
+        return document.lab == self.lab.name and not ids.isdisjoint(self.lab.own.answer_ids)
 
     def _add_notes(self, code: StudentCode, findings: list[Finding], result: Result) -> None:
         for finding in findings:
             name = finding.exercise
             text = "\n".join(entry.statement.text for entry in _answers_code(code, name))
-            if (used := set(_LIBRARY.findall(text))) and self.lab.declared[name].from_scratch:
+            is_from_scratch = name in self.lab.declared and self.lab.declared[name].from_scratch
+            if is_from_scratch and (used := set(_LIBRARY.findall(text))):
                 libraries = " and ".join(sorted(used))
                 result.tell_instructor(f"{name} uses {libraries}, in a from-scratch exercise")
             if finding.setback and finding.needs_person:
                 why = describe_setback(finding.setback)
                 result.notes.append(f"{name} could not be run, so it waits for a person. {why}")
         if absent := [each.exercise for each in findings if each.outcomes[0].kind == "absent"]:
-            result.notes.append(f"The file has no definition of {', '.join(absent)}")
+            names = dict.fromkeys(map(self.lab.answer_of, absent))
+            result.notes.append(f"The file has no definition of {', '.join(names)}")
 
     def _flag_other_version(self, document: Document, result: Result) -> None:
         version = self.lab.tests_version
@@ -145,8 +153,9 @@ class Judge:
                 result.written_marker = found.has_marker
 
 
-def _answers_code(code: StudentCode, name: str) -> list[Entry]:
+def _answers_code(code: StudentCode, exercise: str) -> list[Entry]:
     """Return an answer and what it may depend on, without other exercises or earlier attempts."""
+    name = code.lab.answer_of(exercise)
     _, entries = code.related(name, without=code.lab.exercises.keys() - {name})
     superseded = set(code.attempts(name)) - {code.answer(name)}
     return [entry for entry in entries if entry not in superseded]

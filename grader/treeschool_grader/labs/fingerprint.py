@@ -40,6 +40,11 @@ def code_fingerprint(lab: str) -> str:
 
 
 def fingerprint(lab: CourseLab) -> str:
-    """Digest the installed code and what the course adds: its cells' code, points and secret."""
+    """Digest the installed code and what the course adds: its code, tests, files and so on."""
+    labs = [lab.name, *re.findall(r"\blab_(\w+)", lab.declaration)]
     code = [cell.source for cell in lab.cells if cell.kind == "code"]
-    return digest(repr([code_fingerprint(lab.name), lab.version, code, lab.points, lab.secret]))
+    files = {name: digest(content) for name, content in lab.files.items()}
+    added = [lab.own, lab.declaration, lab.built_checks, files]
+    return digest(
+        repr([*map(code_fingerprint, labs), lab.version, code, lab.points, lab.secret, added])
+    )

@@ -19,22 +19,27 @@ from treeschool_grader.errors import GraderError, UsageError
 
 def hidden_cases(exercise: Exercise, secret: str) -> Iterator[Case]:
     for check in exercise.checks:
-        if check.hidden:
+        if callable(check.hidden):
             seed = hashlib.sha256(f"{secret}/{exercise.name}/{check.name}".encode()).digest()
             rng = np.random.default_rng(int.from_bytes(seed))
             for _ in range(check.repeat):
                 yield replace(make_case(exercise, check, check.hidden(rng)), hidden=True)
+        else:
+            for given in check.hidden or ():
+                yield replace(make_case(exercise, check, given), hidden=True)
 
 
 def make_case(exercise: Exercise, check: Check, given: Call) -> Case:
     """Run the reference on one call, and return the case that expects its result."""
+    if not isinstance(given, Call):
+        raise UsageError(f"{exercise.name}: each case of {check.name!r} must be a `call(...)`.")
     probe = toolkit_path(check.probe)
     if check.probe and not probe:
         raise UsageError(f"{exercise.name}: a probe is a top-level function in treeschool.probes.")
     case = Case(
         check.name, given.args, given.kwargs, exercise.equal, (), probe, check.rule, given.withheld
     )
-    outcome = Outcome.from_report(observe(exercise.reference, *pickle.loads(case.packed)))
+    outcome = Outcome.from_report(observe(exercise.function, *pickle.loads(case.packed)))
     fault = f"{outcome.cause}: {outcome.detail}"
     if outcome.kind == "value":
         case = replace(case, accepted=[outcome.value])

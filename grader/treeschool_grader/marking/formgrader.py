@@ -32,10 +32,12 @@ def marking_notebook(lab: CourseLab, submission: Submission, result: Result) -> 
             }
             outputs.append({"output_type": "display_data", "metadata": {}, "data": shown})
         code = exercise.code if exercise and exercise.code else f"# {name} was not found"
-        cells += [
-            _code(f"answer_{name}", code, [], solution=True),
-            _code(f"hidden_{name}", f"# The tests of {name}", outputs, points=lab.max_points(name)),
-        ]
+        heading = f"# The tests of {name}"
+        if answer_id := lab.answer_id(name):
+            cells.append(_code(answer_id, code, [], solution=True))
+        else:
+            heading = f"{code}\n\n{heading}"
+        cells.append(_code(lab.test_id(name), heading, outputs, points=lab.max_points(name)))
     for name, question in lab.questions.items():
         answer = answer_html(result.answer_to(name).cells) or "<em>No answer was found.</em>"
         cells += [

@@ -26,10 +26,10 @@ def feedback_page(lab: CourseLab, row: Standing) -> bytes:
             "name": name,
             "exercise": exercises.get(name),
             "mark": mark,
-            "comment": _comment(row, f"answer_{name}"),
+            "comment": _comment(row, lab.answer_id(name) or ""),
         }
         for name in lab.exercises
-        if (mark := row.marks.cells.get(f"hidden_{name}"))
+        if (mark := row.marks.cells.get(lab.test_id(name)))
     ]
     questions = [_question(q, row) for q in lab.questions.values() if q.id in row.marks.cells]
     notes = _student_notes(row)

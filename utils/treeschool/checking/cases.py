@@ -13,6 +13,7 @@ from treeschool.checking.complaint import Complaint, complaint_id
 from treeschool.checking.values import FORM_ERRORS
 from treeschool.runners.outcome import Outcome
 
+ASSERTS_PROBE = "treeschool.probes.asserts:run_statements"
 DIFFERS = Complaint("differs", "The result is not the expected one.")
 MALFORMED = Complaint("malformed", "The result does not have the form that the exercise asks for.")
 
@@ -33,6 +34,11 @@ class Case:
     rule: Callable[..., str | None] | None = None
     withheld: dict[str, Any] = field(default_factory=dict)
     hidden: bool = False
+
+    @property
+    def is_asserts(self) -> bool:
+        """Whether it runs an instructor's statements, where other cases make one call."""
+        return self.probe == ASSERTS_PROBE
 
     @cached_property
     def packed(self) -> bytes:

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from typing import Protocol
 
+from treeschool.checking.additions import ONLY_DEFINED, partial_share
 from treeschool.checking.findings import Finding, Lead, Run, Search
 from treeschool.checking.lab import Lab
 from treeschool.checking.suite import TOO_SLOW, Suite
@@ -35,8 +36,16 @@ def examine(lab: Lab, answers: Answers, exercises: Iterable[str]) -> dict[str, F
     order = list(lab.exercises)
 
     def earlier_called(name: str) -> list[str]:
-        called = answers.calls(name)
-        return [other for other in order[: order.index(name)] if other in called]
+        called = set(answers.calls(lab.answer_of(name)))
+        if name in lab.tests:
+            # What a test cell uses itself is under test, so nothing may stand in for it.
+            called -= {lab.answer_of(name), *lab.read_by_asserts(name)}
+        variables = [other for other, test in lab.tests.items() if test.is_positional]
+        earlier = [other for other in order[: order.index(name)] if other not in variables]
+        return [other for other in earlier if lab.answer_of(other) in called]
+
+    def answers_of(exercises: Iterable[str]) -> list[str]:
+        return list(dict.fromkeys(map(lab.answer_of, exercises)))
 
     def finding_of(name: str) -> Finding:
         if name not in findings:
@@ -47,11 +56,11 @@ def examine(lab: Lab, answers: Answers, exercises: Iterable[str]) -> dict[str, F
         suite = lab.suite(name)
         hung = [other for other, found in findings.items() if _timed_out(found)]
         # Its own run would hang as well, so wait for that only if it could earn more.
-        skip_own = hung and lab.stand_ins([e for e in earlier_called(name) if e in hung])
+        skip_own = hung and lab.stand_ins(answers_of(e for e in earlier_called(name) if e in hung))
         own = None if skip_own else _best_try(lab, answers, suite)
         if own and own.state in ("passed", "not_attempted"):
             return own
-        failing = [other for other in earlier_called(name) if not finding_of(other).passed]
+        failing = answers_of(e for e in earlier_called(name) if not finding_of(e).passed)
         if not (stand_ins := lab.stand_ins(failing)):
             assert own
             return replace(own, state="held_up", held_up_by=failing) if failing else own
@@ -79,12 +88,14 @@ def with_clues(lab: Lab, answers: Answers, finding: Finding) -> Finding:
             finding = replace(finding, undefined=(undefined[1], lab.line_that_binds(undefined[1])))
     if finding.needs_person or (finding.undefined and finding.undefined[1]):
         return finding
+    if suite.cases[index].is_asserts:
+        return finding
     # An earlier exercise's mistake can be here only if the answer does that work itself.
     called = answers.calls(name)
     inherited = [id for id, m in suite.mistakes.items() if m.made_in and m.made_in not in called]
     if mistake := suite.diagnose(finding.outcomes, inherited):
         finding = replace(finding, mistake=mistake)
-    public = replace(suite, cases=[case for case in suite.cases if not case.hidden])
+    public = replace(suite, cases=[c for c in suite.cases if not (c.hidden or c.is_asserts)])
     pairs = list(enumerate(zip(public.cases, finding.outcomes, strict=False)))
     failing = [n for n, (case, outcome) in pairs if case.complaint(outcome)]
     hanging = [n for n, (_, outcome) in pairs if outcome.kind in ("timeout", "stopped")]
@@ -110,7 +121,7 @@ def _best_try(
     # Among equals the first replay is shown, since that is what the student saw.
     best = max(tries[1:] + tries[:1], key=_merit)
     best.setback = next((each.setback for each in tries if each.setback), None)
-    if best.state != "not_attempted":
+    if best.state != "not_attempted" and suite.name not in lab.tests:
         best.lesson_variables = sorted(lab.variables.intersection(answers.variables(suite.name)))
     return best
 
@@ -131,8 +142,13 @@ def judge(suite: Suite, run: Run) -> Finding:
             finding.failed_case = index
     finding.checks = {id: verdicts[id] for id in suite.checks if id in verdicts}
     finding.share = suite.share(finding.checks)
+    if run.is_blank and ONLY_DEFINED in suite.checks:
+        return Finding(suite.name, "not_attempted", outcomes)
     if finding.failed_case is None:
         return finding
+    finding.share += partial_share(
+        suite.cases[finding.failed_case], outcomes[finding.failed_case].value
+    )
     is_stub = all(
         (each.kind, each.cause, each.detail) == ("stub", suite.name, "") for each in outcomes
     )

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 
+from treeschool.checking.additions import Additions, Asserts, suite_of, with_added
 from treeschool.checking.suite import Suite
 from treeschool.notebook.code import Entry
 from treeschool.notebook.parsing import split
@@ -40,15 +41,47 @@ class Lab:
     notebook_mb: float = 50
     memory_mb: int = 1024
     folder: Path | None = field(default=None, kw_only=True)
+    own: Additions = field(default=Additions(), kw_only=True)
 
     @cached_property
     def exercises(self) -> dict[str, str]:
-        """Each exercise's cell by name, in the lesson's order."""
-        sources = [cell.source for cell in self.cells if cell.kind == "code"]
-        return {found[1]: source for source in sources if (found := GRADED.search(source))}
+        """The cell of each exercise's answer, by name, in the lesson's order."""
+        sources = {cell.grade_id: cell.source for cell in self.cells}
+        tests = {test.grade_id: test for test in self.tests.values()}
+        exercises = {}
+        for cell in self.cells:
+            if test := tests.get(cell.grade_id or ""):
+                exercises[test.exercise] = sources.get(test.answer_id, "")
+            elif cell.kind == "code" and cell.grade_id not in self.own.answer_ids:
+                exercises |= dict.fromkeys(GRADED.findall(cell.source)[:1], cell.source)
+        return exercises
+
+    @cached_property
+    def tests(self) -> dict[str, Asserts]:
+        """The exercises that are an instructor's test cells. The others are declared."""
+        return {test.exercise: test for test in self.own.asserts if not test.is_added}
+
+    def answer_of(self, exercise: str) -> str:
+        """Return the name that the student defines. Several test cells may share one."""
+        return self.tests[exercise].answer if exercise in self.tests else exercise
+
+    def read_by_asserts(self, exercise: str) -> set[str]:
+        """Return the notebook's names that an instructor's asserts on this exercise use."""
+        return {name for t in self.own.asserts if t.exercise == exercise for name in t.reads}
 
     def suite(self, exercise: str) -> Suite:
+        if exercise in self.tests:
+            return suite_of(self.tests[exercise])
+        added = [test for test in self.own.asserts if test.exercise == exercise]
+        return with_added(self.declared_suite(exercise), added)
+
+    def declared_suite(self, exercise: str) -> Suite:
         return _public_suite(self.folder or PUBLIC / self.name, exercise)
+
+    def is_answer(self, cell: Cell) -> bool:
+        """Return whether one of the lab's cells is for the student to write."""
+        is_marked = GRADED.search(cell.source) or WRITTEN.match(cell.source)
+        return bool(is_marked) or cell.grade_id in self.own.answer_ids
 
     def stand_ins(self, exercises: Collection[str]) -> tuple[Program, ...]:
         """Return the model answers of these exercises. Students have none."""
@@ -56,7 +89,7 @@ class Lab:
 
     @cached_property
     def _lesson(self) -> list[Cell]:
-        return [c for c in self.cells if not (GRADED.search(c.source) or WRITTEN.match(c.source))]
+        return [cell for cell in self.cells if not self.is_answer(cell)]
 
     @cached_property
     def _statements(self) -> list[tuple[Statement, str]]:
@@ -97,14 +130,14 @@ class Lab:
 
     def line_that_binds(self, name: str) -> str | None:
         """Return the first line of the lab's statement that defines a name, if there is one."""
-        if name in self.exercises:
+        if name in self.exercises and not (name in self.tests and self.tests[name].is_positional):
             return f"def {name}(...)"
         return self._makers[name].text.partition("\n")[0] if name in self._makers else None
 
     @cached_property
     def variables(self) -> frozenset[str]:
         """The names of the lesson's data, such as `X_train`."""
-        return frozenset(self._makers.keys() - self.supplied.keys())
+        return frozenset(self._makers.keys() - self.supplied.keys() - self.exercises.keys())
 
 
 def public_lab(name: str, notebook_folder: Path | None = None) -> Lab:
@@ -130,6 +163,11 @@ def lab_of(exercise: str) -> Lab | None:
     return _load(path.parent, path.parent.name) if path else None
 
 
+def is_given(name: str) -> bool:
+    """Return whether the lab beside the notebook gives a function, which may be ours to ask for."""
+    return any(name in lab.given for lab in _labs_beside())
+
+
 def _labs_beside(notebook_folder: Path | None = None) -> Iterator[Lab]:
     """A kernel starts in its notebook's folder, though a cell may leave it. VS Code's may not."""
     told = getattr(sys.modules["__main__"], "__vsc_ipynb_file__", None)
@@ -145,7 +183,8 @@ def _load(folder: Path, name: str | None = None) -> Lab:
     cells = tuple(Cell(**cell) for cell in entry["cells"])
     named = [found[1] for cell in cells if (found := _CLOSING_CELL.match(cell.source))]
     name = name or [*named, folder.parent.name][0]
-    return Lab(name, **entry | {"cells": cells}, folder=folder)
+    own = Additions.from_entry(entry.pop("own", {}))
+    return Lab(name, **entry | {"cells": cells}, folder=folder, own=own)
 
 
 @cache

@@ -5,13 +5,13 @@ from __future__ import annotations
 import linecache
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from copy import deepcopy
 from typing import Any, NoReturn
 
 from treeschool.checking.engine import examine, with_clues
 from treeschool.checking.findings import Finding, Lead, Run, Search
-from treeschool.checking.lab import Lab, lab_of
+from treeschool.checking.lab import Lab, is_given, lab_of
 from treeschool.checking.suite import Suite
 from treeschool.clues.functions import globals_read
 from treeschool.feedback.calls import arguments_by_name
@@ -43,6 +43,8 @@ def needs(*functions: Callable[..., Any]) -> None:
     """Stop a lesson's cell, in one line, until these exercises pass their checks."""
     frame, lab = sys._getframe(1), None
     for function in functions:
+        if is_given(getattr(function, "__name__", "")):
+            continue
         lab, finding, cause = _examine(function, frame.f_globals)
         if not finding.passed:
             stop(f"This cell needs {finding.exercise}. Run it again when that check passes.", cause)
@@ -79,7 +81,16 @@ class KernelAnswers:
         } | checked
 
     def runs(self, suite: Suite, stand_ins: object) -> Iterator[Run]:
-        yield Run(run_here(self._functions[suite.name], suite.cases, suite.seconds))
+        names, function = dict(self._notebook), self._functions[self._lab.answer_of(suite.name)]
+        try:
+            outcomes = run_here(function, suite.cases, suite.seconds)
+        finally:
+            # An instructor's asserts run among the notebook's names, and must leave them alone.
+            if any(case.is_asserts for case in suite.cases):
+                for name in self._notebook.keys() - names.keys():
+                    del self._notebook[name]
+                self._notebook |= names
+        yield Run(outcomes)
 
     def lead(self, search: Search, program: object) -> Lead:
         from treeschool.clues.search import search_for
@@ -109,10 +120,23 @@ def _examine(
     for name in names:
         if lab := lab_of(name):
             answers = KernelAnswers(lab, notebook, {name: function})
-            findings = examine(lab, answers, [name])
+            # A later test cell may use names that the notebook has not made yet.
+            later = [
+                other
+                for other, test in lab.tests.items()
+                if test.answer == name and not _unmade(lab, test.reads, notebook)
+            ]
+            findings = examine(lab, answers, [name, *later])
+            name = next((each for each in [name, *later] if not findings[each].passed), name)
             finding = with_clues(lab, answers, findings[name]) if clues else findings[name]
             return lab, finding, findings[[*findings[name].held_up_by, name][0]]
     raise LookupError(f"No exercise is named {names[0]!r}. Keep the name that the lab gave it.")
+
+
+def _unmade(lab: Lab, names: Iterable[str], notebook: dict[str, Any]) -> list[str]:
+    return [
+        n for n in names if n not in notebook and (n in lab.exercises or lab.line_that_binds(n))
+    ]
 
 
 def _require_variables(lab: Lab, cell: str, notebook: dict[str, Any]) -> None:

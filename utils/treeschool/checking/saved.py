@@ -36,14 +36,16 @@ def check_saved(lab: str, path: str | Path | None = None) -> None:
             f"Cannot tell if {file.name} is the open notebook: it lacks the {unsaved[0]} that you "
             f"last ran. Run that cell, save, and try again. Is it another file? {name_it}"
         )
-    findings, files = saved_findings(code, {}), dict[str, bytes]()
+    paths = [file.parent / name for name in public.own.files]
+    supplied = {p.relative_to(file.parent).as_posix(): p.read_bytes() for p in paths if p.is_file()}
+    findings, files = saved_findings(code, supplied), dict[str, bytes]()
     # The files beside it are used only if that helps, and then the student is told to hand them in.
     if not all(each.passed for each in findings) and (
         beside := files_beside(file.parent, document)
     ):
-        helped = saved_findings(code, beside)
+        helped = saved_findings(code, beside | supplied)
         if _progress(helped) > _progress(findings):
-            findings, files = helped, beside
+            findings, files = helped, {n: beside[n] for n in beside if n not in supplied}
     failing = [finding for finding in findings if not finding.passed]
     closing = [f"Note: {note}." for note in code.notes] + _reminders(public, document)
     if files:
@@ -78,7 +80,9 @@ def saved_findings(
     from treeschool.runners.launcher import Launcher
     from treeschool.runners.runner import Runner
 
-    launcher = Launcher(code.lab.memory_mb, course_libraries=True)
+    launcher = Launcher(
+        code.lab.memory_mb, course_libraries=True, more_libraries=code.lab.own.libraries
+    )
     with Runner(launcher, files) as runner:
         answers = SavedAnswers(code, runner)
         found = examine(code.lab, answers, code.lab.exercises)

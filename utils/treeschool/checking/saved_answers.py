@@ -54,8 +54,12 @@ class SavedAnswers:
 
     def runs(self, suite: Suite, stand_ins: tuple[Program, ...]) -> Iterator[Run]:
         """Yield the quick try, and then the replays, if they could give another result."""
-        name, answer = suite.name, self._code.answer(suite.name)
-        is_blank = answer is not None and answer.statement.is_blank
+        name, lab = suite.name, self._code.lab
+        answer, is_blank = self._code.answer(lab.answer_of(name)), self._code.is_unwritten(name)
+        if name in lab.tests and lab.tests[name].is_positional:
+            # Definitions alone could pass wrongly: a list that a loop fills would stay empty.
+            yield from self._replays(suite, stand_ins, is_blank)
+            return
         if answer is None:
             run = Run([Outcome("absent")])
         elif error := answer.statement.error:
@@ -76,14 +80,14 @@ class SavedAnswers:
         self._failed.add(name)
         lacked = any(each.kind == "obstacle" or each.cause in _MISSING for each in run.outcomes)
         if lacked or run.failed_steps or self._runner.files or could_differ(self._code, name):
-            yield from (
-                replace(each, is_blank=is_blank) for each in self._replays(suite, stand_ins)
-            )
+            yield from self._replays(suite, stand_ins, is_blank)
 
-    def _replays(self, suite: Suite, stand_ins: tuple[Program, ...]) -> Iterator[Run]:
+    def _replays(
+        self, suite: Suite, stand_ins: tuple[Program, ...], is_blank: bool
+    ) -> Iterator[Run]:
         replay = Replay(self._code, suite.name)
         short_cut = self._runner.run(Program(suite.name, replay.needed_steps(), stand_ins), suite)
-        yield replace(short_cut, is_provisional=True)
+        yield replace(short_cut, is_provisional=True, is_blank=is_blank)
         done: dict[tuple[tuple[str, int, int], ...], bool] = {}
         for steps in replay.programs():
             texts = tuple((step.text, step.cell, step.line) for step in steps)
@@ -92,7 +96,7 @@ class SavedAnswers:
                 run = self._runner.run(Program(suite.name, steps, stand_ins), suite)
                 run.setback = None if done else _setback(run, suite, replay)
                 done[texts] = not run.failed_steps or steps[-1].group is None
-                yield run
+                yield replace(run, is_blank=is_blank)
 
 
 def _setback(run: Run, suite: Suite, replay: Replay) -> Setback | None:

@@ -104,7 +104,8 @@ class Suite:
 
         With a mistake come the cases that it fails, and those of them that fail in its very way.
         """
-        public = [pair for pair in zip(self.cases, outcomes, strict=True) if not pair[0].hidden]
+        pairs = zip(self.cases, outcomes, strict=True)
+        public = [(case, each) for case, each in pairs if not (case.hidden or case.is_asserts)]
         seen = [case.symptom(outcome) for case, outcome in public]
         wrong = {index for index, symptom in enumerate(seen) if symptom is not None}
         matches = []

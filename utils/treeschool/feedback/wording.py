@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
+from treeschool.checking.additions import ONLY_DEFINED
 from treeschool.checking.cases import DIFFERS, Case
 from treeschool.checking.findings import Finding, Lead, Setback, State
 from treeschool.checking.suite import Suite
@@ -88,7 +89,11 @@ def describe(finding: Finding, suite: Suite) -> Feedback:
         remarks.append(f"Judged with our {ours} in place of yours, so that a mistake counts once.")
         if not finding.passed:
             remarks.append("What your code returned is not shown, since it could hold our answer.")
-    if finding.passed and any(outcome.printed.strip() for outcome in finding.outcomes):
+    if finding.passed and ONLY_DEFINED in finding.checks:
+        remarks.append("Its tests are all hidden, so this shows only that it is defined.")
+    # An instructor's test cell may print by itself.
+    pairs = zip(suite.cases, finding.outcomes, strict=False)
+    if finding.passed and any(o.printed.strip() for case, o in pairs if not case.is_asserts):
         remarks.append("It prints as it runs. Remove any `print` that you no longer need.")
     feedback.remark = " ".join(filter(None, remarks)) or None
     return feedback
@@ -99,6 +104,8 @@ def _describe_failure(feedback: Feedback, finding: Finding, suite: Suite, index:
     case, outcome = suite.cases[index], finding.outcomes[index]
     check, feedback.check_id = suite.checks[case.check], case.check
     _add_hint(feedback, finding, suite)
+    if case.is_asserts:
+        return _describe_asserts(feedback, finding, suite, index)
     if case.hidden:
         how = "is wrong" if outcome.kind == "value" else _trouble(outcome, quote=False)
         advice = check.advice if outcome.kind == "value" else None
@@ -106,9 +113,8 @@ def _describe_failure(feedback: Feedback, finding: Finding, suite: Suite, index:
         return f"The public cases pass, but on another input your answer {how}. {advice}"
     # Beside a model answer, anything that the student's code made could be a copy of it.
     quote = not finding.used_stand_ins
-    public = [
-        pair for pair in zip(suite.cases, finding.outcomes, strict=True) if not pair[0].hidden
-    ]
+    pairs = zip(suite.cases, finding.outcomes, strict=True)
+    public = [pair for pair in pairs if not (pair[0].hidden or pair[0].is_asserts)]
     if quote:
         feedback.cell, feedback.line = outcome.cell or None, outcome.line
         if case.complaint(outcome) is DIFFERS and case.accepted and outcome.kind == "value":
@@ -142,6 +148,34 @@ def _describe_failure(feedback: Feedback, finding: Finding, suite: Suite, index:
         if is_apt and (not is_explained or only_a_corner and not feedback.hint)
         else None
     )
+
+
+def _describe_asserts(feedback: Feedback, finding: Finding, suite: Suite, index: int) -> str | None:
+    """Of a hidden assert, tell neither its text, nor its message, nor what it printed."""
+    case, outcome = suite.cases[index], finding.outcomes[index]
+    if case.hidden:
+        how = "fails" if outcome.kind == "value" else _trouble(outcome, quote=False)
+        return f"The tests that you can see pass, but a hidden one {how}. Read the exercise again."
+    feedback.example = explain(suite, case, outcome, quote=not finding.used_stand_ins)
+    feedback.example_of = suite.checks[case.check].title
+    if outcome.cell and not finding.used_stand_ins:
+        feedback.cell, feedback.line = outcome.cell, outcome.line
+    return _describe_undefined(*finding.undefined) if finding.undefined else None
+
+
+def _explain_asserts(case: Case, outcome: Outcome, *, quote: bool) -> list[str]:
+    if outcome.kind != "value":
+        lines = f"The test {_trouble(outcome, quote=quote)}".split("\n")
+    else:
+        lines = str(case.complaint(outcome)).split("\n")
+        match outcome.value:
+            case [_, str(message)] if quote and message.strip():
+                lines += _labelled("fails:", clipped(message.strip(), 600))
+            case [_, _]:
+                lines.append("fails")
+    if quote and outcome.printed.strip():
+        lines += ["", *_labelled("it printed:", outcome.printed.strip())]
+    return lines
 
 
 def _add_hint(feedback: Feedback, finding: Finding, suite: Suite) -> None:
@@ -209,6 +243,8 @@ def explain(
     suite: Suite, case: Case, outcome: Outcome, *, quote: bool, drawn: bool = False
 ) -> list[str]:
     """Show the call, what was expected and what came of it, then code that makes the same call."""
+    if case.is_asserts:
+        return _explain_asserts(case, outcome, quote=quote)
     call, code = call_and_code(suite, case)
     lines = [call]
     complaint = case.complaint(outcome)

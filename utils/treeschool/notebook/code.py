@@ -9,14 +9,17 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from treeschool.checking.values import clipped
 from treeschool.notebook.document import Document
 from treeschool.notebook.parsing import rejoined, split
-from treeschool.notebook.statements import Statement
+from treeschool.notebook.roles import squeezed
+from treeschool.notebook.statements import Statement, is_blank
 
 if TYPE_CHECKING:
+    from treeschool.checking.additions import Asserts
     from treeschool.checking.lab import Lab
 
 
@@ -61,17 +64,25 @@ class StudentCode:
         self.notes: list[str] = []
         self.entries: list[Entry] = []
         self._binders: dict[str, list[Entry]] = defaultdict(list)
+        numbered = list(enumerate(document.cells, start=1))
+        # Only the first cell with an id counts, since a copy of a cell keeps the id.
+        self._marked = {cell.grade_id: (n, cell.source) for n, cell in reversed(numbered)}
         for cell, source in rejoined(self._sources(document)).items():
             statements, parses = split(source)
             for group in [[each] for each in statements] if document.is_script else [statements]:
                 self._add(group, cell, parses or document.is_script)
         for name in lab.exercises:
-            self._note_rivals(name)
+            if not (name in lab.tests and lab.tests[name].is_positional):
+                self._note_rivals(name)
 
     def _sources(self, document: Document) -> dict[int, str]:
         """Return the code cells by number, with any answer's cell that was turned into text."""
         cells = dict(enumerate(document.cells, start=1))
         sources = {number: cell.source for number, cell in cells.items() if cell.kind == "code"}
+        # As nbgrader does, put back the cells that an instructor locked.
+        for locked in self.lab.cells:
+            if locked.grade_id in self.lab.own.locked_ids and locked.grade_id in self._marked:
+                sources[self._marked[locked.grade_id][0]] = locked.source
         code = "\n".join(sources.values())
         for name in self.lab.exercises:
             if f"def {name}(" not in code and not re.search(rf"\b{name} *= *lambda", code):
@@ -118,12 +129,32 @@ class StudentCode:
             return broken[-1]
         return next(reversed(sound or self._binders.get(name, [])), None)
 
-    def definitions(self, name: str, without: Collection[str] = ()) -> tuple[set[str], list[Entry]]:
+    def is_unwritten(self, exercise: str) -> bool:
+        """Return whether nothing is written between the markers of an exercise's answer."""
+        answer, test = self.answer(self.lab.answer_of(exercise)), self.lab.tests.get(exercise)
+        if test and (test.is_positional or not answer) and test.answer_id in self._marked:
+            return is_blank(self._marked[test.answer_id][1])
+        return answer is not None and answer.statement.is_blank
+
+    def above(self, test: Asserts) -> int | None:
+        """Return how many statements stand above a test cell, or None if it is gone."""
+        if test.grade_id in self._marked:
+            return sum(entry.cell < self._marked[test.grade_id][0] for entry in self.entries)
+        keys, wanted = [e.statement.key for e in self.entries], list(map(squeezed, test.visible))
+        places = (n for n in range(len(keys)) if wanted and keys[n : n + len(wanted)] == wanted)
+        # Test cells may be alike, as those of several multiple-choice questions are.
+        alike = [each for each in self.lab.tests.values() if each.visible == test.visible]
+        return next(islice(places, alike.index(test), None), None)
+
+    def definitions(
+        self, name: str, without: Collection[str] = (), also: Collection[str] = ()
+    ) -> tuple[set[str], list[Entry]]:
         """Return the names that an answer reads, and the statements that plainly define them.
 
-        No scratch work is among them. The exercises in `without` are not followed.
+        No scratch work is among them. The exercises in `without` are not followed, and the names
+        in `also` are followed too.
         """
-        return closure([name], lambda read: () if read in without else self._defining(read))
+        return closure({name, *also}, lambda read: () if read in without else self._defining(read))
 
     def own_definitions(self, name: str) -> tuple[set[str], list[Entry]]:
         """Return the same for an answer and its helpers, without the other exercises."""
@@ -147,6 +178,8 @@ class StudentCode:
                 writers[name].append(entry)
         return dict(writers)
 
-    def related(self, name: str, without: Collection[str] = ()) -> tuple[set[str], list[Entry]]:
+    def related(
+        self, name: str, without: Collection[str] = (), also: Collection[str] = ()
+    ) -> tuple[set[str], list[Entry]]:
         """Return the names that an answer may depend on, and every statement that writes them."""
-        return closure([name], lambda read: () if read in without else self.writers.get(read, ()))
+        return closure({name, *also}, lambda n: () if n in without else self.writers.get(n, ()))

@@ -84,6 +84,13 @@ class Statement:
         return frozenset(names)
 
     @cached_property
+    def receivers(self) -> frozenset[str]:
+        """The global names whose methods it calls, such as `model` in `model.fit(X, y)`."""
+        called = (node.func for node in ast.walk(self.node) if isinstance(node, ast.Call))
+        owners = (each.value for each in called if isinstance(each, ast.Attribute))
+        return self.reads.intersection(n.id for n in owners if isinstance(n, ast.Name))
+
+    @cached_property
     def is_stateless(self) -> bool:
         """Whether it makes a plain function or imports: a value that is the same at any time."""
         if not isinstance(self.node, ast.FunctionDef) or self.node.decorator_list:
@@ -92,7 +99,11 @@ class Statement:
 
     @cached_property
     def is_blank(self) -> bool:
-        """Whether it has an answer's markers, and nothing written between them."""
-        regions = [part.partition(END)[0] for part in self.text.split(START)[1:]]
-        lines = {line.partition("#")[0].strip() for part in regions for line in part.split("\n")}
-        return bool(regions) and lines <= {"", "pass", "...", "raise NotImplementedError"}
+        return is_blank(self.text)
+
+
+def is_blank(code: str) -> bool:
+    """Return whether code has an answer's markers, and nothing written between them."""
+    regions = [part.partition(END)[0] for part in code.split(START)[1:]]
+    lines = {line.partition("#")[0].strip() for part in regions for line in part.split("\n")}
+    return bool(regions) and lines <= {"", "pass", "...", "raise NotImplementedError"}

@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from treeschool.notebook.roles import GRADED, PLACEHOLDER, WRITTEN, Cell, squeezed
+from treeschool.notebook.statements import is_blank
 
 _SECTION = re.compile(r"\s*##? +(.+)")
 _CLOSING_CHECK = re.compile(r"\s*check_saved\(")
@@ -58,7 +59,7 @@ def _is_answer(cell: Cell) -> bool:
 def _places(lab: Sequence[Cell]) -> list[_Place]:
     places: list[_Place] = []
     for n, cell in enumerate(lab):
-        if cell.kind == "markdown" and _is_answer(cell):
+        if (cell.kind == "markdown" or cell.grade_id) and _is_answer(cell):
             is_asked = n and lab[n - 1].kind == "markdown" and not _is_answer(lab[n - 1])
             # The students' copy of a lab has no grade ids.
             name = cell.grade_id or (f"question {len(places) + 1}" if places else "written")
@@ -101,13 +102,17 @@ def _find(
     return FoundAnswer(
         [cell for cell in parts if cell.source.strip()],
         is_found=bool(chosen),
-        has_marker=any(WRITTEN.search(cells[n].source) for n in starts),
+        has_marker=any(
+            place.answer.kind == "code" or WRITTEN.search(cells[n].source) for n in starts
+        ),
         has_strays=any(_is_stray(cell, around) for cell in left_out),
     )
 
 
 def _own_words(cell: Cell, place: _Place) -> Cell:
     """Return the words of an answer's own cell, which are text even if the cell's kind changed."""
+    if place.answer.kind == "code":
+        return Cell("code", "") if is_blank(cell.source) else cell
     before, *after = WRITTEN.split(cell.source, maxsplit=1)
     # The lesson may ask its question in the answer's cell, above the marker.
     if after and squeezed(WRITTEN.sub("", place.answer.source)).startswith(squeezed(before)):

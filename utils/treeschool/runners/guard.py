@@ -50,11 +50,12 @@ def install(options: dict[str, Any]) -> None:
                 require(path, [scratch])
 
     real_import = builtins.__import__
+    allowed = {*LIBRARIES, *sys.stdlib_module_names, *options.get("more_libraries", ())}
 
     def course_import(name: str, globals: Any = None, *args: Any, **kwargs: Any) -> Any:
         importer, top = globals or {}, name.partition(".")[0]
         is_own = importer.get("__name__") == "__main__" or _is_in(importer.get("__file__"), scratch)
-        if is_own and top and top not in LIBRARIES and top not in sys.stdlib_module_names:
+        if is_own and top and top not in allowed:
             if (spec := find_spec(top)) and spec.origin and not _is_in(spec.origin, scratch):
                 raise ModuleNotFoundError(f"{top} is not one of the course's libraries", name=top)
         return real_import(name, globals, *args, **kwargs)

@@ -11,10 +11,10 @@ import sqlite3
 from dataclasses import replace
 from typing import Any
 
-from treeschool.notebook.roles import HIDDEN
 from treeschool_grader.course.gradebook import remarks
 from treeschool_grader.course.gradebook.remarks import Remark
 from treeschool_grader.course.gradebook.rows import put
+from treeschool_grader.labs.regions import as_autograded, is_tests
 
 
 def grading_metadata(
@@ -37,6 +37,7 @@ def register_cells(
 ) -> None:
     kernelspec = json.dumps(solution["metadata"].get("kernelspec", {}))
     db.execute("update notebook set kernelspec = ? where id = ?", (kernelspec, notebook_id))
+    (lab,) = db.execute("select name from notebook where id = ?", (notebook_id,)).fetchone()
     cells, handed_out = _by_grade_id(solution), _by_grade_id(released)
     for name, cell in cells.items():
         grading, kind = cell["metadata"]["nbgrader"], cell["cell_type"]
@@ -49,9 +50,9 @@ def register_cells(
             key = {"id": put(db, "base_cell", place | {"type": "SolutionCell"})}
             put(db, "solution_cells", key)
         # What nbgrader restores before it runs a submission: the hidden tests, and no answer.
-        source = "".join(cell["source"])
-        if HIDDEN not in source:
-            source = "".join(handed_out.get(name, cell)["source"])
+        source = "".join(handed_out.get(name, cell)["source"])
+        if is_tests(cell):
+            source = as_autograded(lab, name, "".join(cell["source"]))
         locked = not grading["solution"]
         roles = (grading["grade"], grading["solution"], locked)
         points = [float(grading["points"])] if grading["grade"] else []
