@@ -46,6 +46,7 @@ def in_formgrader(course, cell, **fields):
         book.db.commit()
 
 
+@pytest.mark.slow
 def test_extra_credit_on_rewritten_code_is_flagged_until_resolved(course):
     assert notes(course) == []
     in_formgrader(course, "hidden_compute_entropy", extra_credit=1)
@@ -61,7 +62,7 @@ def test_extra_credit_on_rewritten_code_is_flagged_until_resolved(course):
     assert notes(course) == [] and marks(course)["ada"].total == 11
 
 
-@pytest.mark.parametrize("points", [1.75, 4])
+@pytest.mark.parametrize("points", [1.75, pytest.param(4, marks=pytest.mark.slow)])
 def test_a_mark_is_flagged_while_its_question_is_worth_other_points(course, points):
     notes(course)
     mark_by_hand(course, "ada", FIRST, "written", 1.5)
@@ -74,6 +75,7 @@ def test_a_mark_is_flagged_while_its_question_is_worth_other_points(course, poin
     assert notes(course) == []
 
 
+@pytest.mark.slow
 def test_a_second_question_is_graded_marked_and_given_back(course):
     add_question(course)
     submit(
@@ -110,6 +112,7 @@ def test_a_students_page_has_the_whole_answer_and_no_note_for_the_instructor(cou
     assert "review any points" not in page(course) and "The model says" not in page(course)
 
 
+@pytest.mark.slow
 def test_build_refuses_a_rubric_that_is_unreadable_or_that_students_would_get(course):
     set_question(course, rubric="- Names B.")
     with pytest.raises(UsageError, match="In the rubric of 'written'"):

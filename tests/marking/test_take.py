@@ -17,7 +17,7 @@ from marking.papers import (
     sheet,
     submit,
 )
-from support import FIRST, mark_by_hand, treeschool
+from support import FIRST, hand_in, mark_by_hand, treeschool
 from treeschool_grader.course import Course
 from treeschool_grader.course.creation import init
 from treeschool_grader.errors import UsageError
@@ -63,6 +63,7 @@ def students(pile):
     return {answer["student"] for answer in pile}
 
 
+@pytest.mark.slow
 def test_the_commands_put_marks_where_formgrader_and_students_find_them(course, tmp_path):
     made = treeschool(course, "mark", 1, "--markers", "Ann,Ben", "--out", tmp_path / "pages")
     assert made.stdout.count("2 to mark") == 2 and not made.stderr
@@ -150,6 +151,7 @@ def test_a_mark_for_an_answer_rewritten_since_is_refused(course):
     assert marks(course)["ada"].total == 12
 
 
+@pytest.mark.slow
 def test_rubric_items_reach_the_student_and_outlast_a_regrade(course):
     take(course, ("ada", "written", 0.5, "", "0.5: Names B."), header=PAGES)
     run.grade(course, FIRST, force=True)
@@ -157,6 +159,7 @@ def test_rubric_items_reach_the_student_and_outlast_a_regrade(course):
     assert "+0.5</strong> Names B." in page and "Explains the weights" not in page
 
 
+@pytest.mark.slow
 def test_each_question_is_shared_and_taken_apart(new_course):
     add_question(new_course)
     submit(
@@ -188,8 +191,9 @@ def test_a_sheet_is_read_as_spreadsheets_save_it(tmp_path, saved):
 @pytest.mark.parametrize(
     ("saved", "cause"),
     [
-        (b"", "needs the columns"),
-        (b"student,question,comment\n", "no column called 'points'"),
+        (b"", "needs a header with these columns"),
+        (b"student,question,comment\n", "'points'"),
+        (b"student,question,points,comment,\nada,written,1,Good, but why?\n", "no title above"),
         (b'student,question,points,comment\nada,written,1,"Good\nbo,written,2,\n', "quote"),
         (b"student,question,points,comment\nada,written,1,tr\xe8s\n", "not UTF-8"),
     ],
@@ -218,3 +222,16 @@ def test_new_pages_keep_the_points_that_markers_gave_an_item(course, tmp_path):
     assert '"points": 0.25, "text": "Names B."}, {' in (tmp_path / f"{FIRST}-Ann.html").read_text(
         "utf-8"
     )
+
+
+@pytest.mark.slow
+def test_a_teams_answer_is_marked_once_under_any_members_id(course, tmp_path):
+    # Eve is known from another lab.
+    hand_in(course.submitted("eve", "02_growing_trees"), {"eve.ipynb": "{}"})
+    teams = sheet(
+        tmp_path / "teams.csv", ("ada", "Oak"), ("eve", "Oak"), header=("student", "team")
+    )
+    treeschool(course, "teams", teams, "--labs", 1)
+    take(course, ("eve", "written", 1.5, ""))
+    assert marks(course)["ada"].total == 11.5
+    assert "The work of Oak" in course.feedback("ada", FIRST).read_text("utf-8")

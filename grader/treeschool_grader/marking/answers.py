@@ -19,9 +19,13 @@ from treeschool_grader.labs.course_lab import CourseLab
 
 @dataclass(frozen=True)
 class Answer:
-    """`is_current` is false if the student's latest work has not been graded yet."""
+    """`is_current` is false if the student's latest work has not been graded yet.
+
+    `ids` are all that a sheet may call it by, such as those of a team's members.
+    """
 
     student: str
+    ids: frozenset[str]
     label: str
     question: str
     result: Result
@@ -59,6 +63,7 @@ def class_answers(course: Course, lab: CourseLab) -> Answers:
     for student in sorted(marks.keys() & results.keys() & work.keys()):
         result, label = results[student], Standing(student, work[student]).label
         is_current = result.graded.get("submission") == work[student].digest
+        ids = frozenset(work[student].ids) - set(work[student].passed_over)
         for name, question in lab.questions.items():
             mark, comment = marks[student].cells.get(name), marks[student].comments.get(name, "")
             if mark is None or mark.maximum != question.points:
@@ -66,7 +71,9 @@ def class_answers(course: Course, lab: CourseLab) -> Answers:
                     f"The points of {lab.name} have changed since it was graded. "
                     f"Run `treeschool grade {lab.name}` first."
                 )
-            answers[name, student] = Answer(student, label, name, result, mark, comment, is_current)
+            answers[name, student] = Answer(
+                student, ids, label, name, result, mark, comment, is_current
+            )
     if not answers:
         raise UsageError(f"Nothing is graded yet. Run `treeschool grade {lab.name}` first.")
     return answers

@@ -6,9 +6,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from treeschool_grader.course import sheets
-from treeschool_grader.course.sheets import Sheet, cell, plain
-from treeschool_grader.errors import UsageError
+from treeschool_grader.course.sheets import cell, read_list
 from treeschool_grader.marking.rubric import Item, read_items
 
 _NEEDED = ("student", "question", "points", "comment")
@@ -34,30 +32,17 @@ class Row:
 
 
 def read_marks(path: Path) -> list[Row]:
-    sheet = _sheet(path)
+    sheet = read_list(path, *([title] for title in _NEEDED))
     columns = {title: sheet.column(title) for title in (*_NEEDED, *_OPTIONAL)}
-    if missing := [title for title in _NEEDED if columns[title] is None]:
-        raise UsageError(f"{path} has no column called {missing[0]!r}.")
-    rows = []
+    header, rows = sheet.rows[sheet.header], []
     for number, cells in sheet.body():
         try:
+            if any(value.strip() and not cell(header, n) for n, value in enumerate(cells)):
+                raise ValueError("a cell has no title above it. If it ends a comment, join them.")
             rows.append(_row(f"{path}, row {number}", cells, columns))
         except ValueError as error:
             raise sheet.fault(number, str(error)) from None
     return rows
-
-
-def _sheet(path: Path) -> Sheet:
-    sheet = sheets.read_sheet(path)
-    for index, row in enumerate(sheet.rows[: sheets.TITLE_ROWS]):
-        if len(set(map(plain, row)).intersection(_NEEDED)) > 1:
-            sheet.header = index
-            # A spreadsheet may pad the header, and a cell below the padding is still too far.
-            while not row[-1].strip():
-                row.pop()
-            sheets._check_widths(sheet)
-            return sheet
-    raise UsageError(f"{path} is not a sheet of marks: it needs the columns {', '.join(_NEEDED)}.")
 
 
 def _row(place: str, cells: list[str], columns: dict[str, int | None]) -> Row:

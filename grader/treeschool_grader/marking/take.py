@@ -64,8 +64,9 @@ class _Review:
     def __init__(self, lab: CourseLab, answers: Answers, shares: Shares, replace: bool) -> None:
         self._lab, self._answers, self._shares, self._replace = lab, answers, shares, replace
         self._students: dict[str, set[str]] = defaultdict(set)
-        for _, student in answers:
-            self._students[_loosely(student)].add(student)
+        for answer in answers.values():
+            for each in answer.ids:
+                self._students[_loosely(each)].add(answer.student)
         self.warnings: list[str] = []
 
     def marks(self, rows: Sequence[Row]) -> list[HandMark]:

@@ -13,8 +13,8 @@ from treeschool_grader.marking.prose import answer_html, lesson_html, line_html
 from treeschool_grader.marking.rubric import points_for
 from treeschool_grader.reports.templates import render
 
-# Intake's notes on which file was graded. Its others are about the roster and the course folder.
-_ON_THE_FILES = re.compile(r"Graded |Passed over: |.* is past the limits of ")
+# Intake's notes on whose and which file was graded. Its others are for the instructor.
+_ON_THE_FILES = re.compile(r"The work of |Graded |Passed over: |.* is past the limits of ")
 _QUESTION_HEADING = re.compile(r"(?sm).*^## [^\n]*\n")
 
 
