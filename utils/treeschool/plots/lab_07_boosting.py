@@ -44,16 +44,17 @@ def weighted_rows(y: np.ndarray, panels: Mapping[str, tuple[np.ndarray, float]])
     show(fig)
 
 
-def say(learner_weight: Callable[[np.ndarray, np.ndarray], float]) -> None:
+def weight_by_error(learner_weight: Callable[[np.ndarray, np.ndarray], float]) -> None:
     fig, ax = figure()
     errors, first = np.linspace(0.01, 0.99, 99), np.array([True, False])
     ax.axhline(0, color=GREY, linewidth=1)
     ax.plot(errors, [learner_weight(np.array([error, 1 - error]), first) for error in errors])
-    for error, name in [(0.2, "our first stump"), (0.5, "a coin toss")]:
+    for error, name in [(0.2, "our first stump"), (0.5, "a random guess")]:
         alpha = learner_weight(np.array([error, 1 - error]), first)
         ax.plot(error, alpha, "o", color=INK)
         ax.annotate(name, (error, alpha), xytext=(6, 6), textcoords="offset points")
-    ax.set(title="The smaller the error, the greater the say", xlabel="error ε", ylabel="say α")
+    ax.set_title("The smaller a stump's error, the greater its weight")
+    ax.set(xlabel="weighted error ε", ylabel="the stump's weight α")
     show(fig)
 
 
@@ -71,7 +72,7 @@ def ruler(weights: np.ndarray, points: Sequence[float]) -> None:
     show(fig)
 
 
-def attention(X: np.ndarray, y: np.ndarray, stages: np.ndarray, rounds: Sequence[int]) -> None:
+def row_weights(X: np.ndarray, y: np.ndarray, stages: np.ndarray, rounds: Sequence[int]) -> None:
     """Draw the rows sized by their AdaBoost weights, which are computed from the scores."""
     fig, axes = figure(1, len(rounds), size=(9, 4.9), title="Heavier rows are drawn larger")
     for ax, done in zip(axes, rounds, strict=True):
@@ -131,6 +132,21 @@ def losses() -> None:
         )
         ax.set(title=name, xlabel="score F", ylim=(0, 6))
     axes[0].set_ylabel("loss")
+    show(fig)
+
+
+def exponential_loss(error: float, alpha: float) -> None:
+    """Plot the factor by which a stump with this error changes the loss, and mark `alpha`."""
+    fig, ax = figure(size=(7.4, 3.8))
+    alphas = np.linspace(0, 3.5, 141)
+    right, wrong = (1 - error) * np.exp(-alphas / 2), error * np.exp(alphas / 2)
+    ax.plot(alphas, right + wrong, color=INK, linewidth=2, label="Z, their sum")
+    ax.plot(alphas, right, "--", color=BLUE, label="the right rows' part")
+    ax.plot(alphas, wrong, "-.", color=RED, label="the wrong rows' part")
+    ax.axvline(alpha, color=GREY, linestyle=":", label=f"your α, {alpha:.3f}")
+    ax.set_title(f"The exponential loss after a stump with ε = {error:g}")
+    ax.set(xlabel="the stump's weight α", ylabel="loss after / loss before", ylim=0)
+    fig.legend(loc="outside lower center", ncols=4, frameon=False)
     show(fig)
 
 
@@ -213,3 +229,7 @@ def _two_curves(ax: Axes, ours: np.ndarray, theirs: np.ndarray) -> None:
 
 def _rmse(y: np.ndarray, stages: np.ndarray) -> np.ndarray:
     return np.linalg.norm(np.asarray(stages) - y, axis=1) / np.sqrt(len(y))
+
+
+# The names that version 0.1's lesson calls.
+say, attention = weight_by_error, row_weights

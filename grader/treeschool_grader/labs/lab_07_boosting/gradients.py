@@ -54,6 +54,7 @@ STAGED_PREDICTIONS = Exercise(
             ],
             votes,
             repeat=3,
+            title="Votes with different weights",
         ),
         Check(
             "A base, and trees that predict numbers",
@@ -160,7 +161,7 @@ NEGATIVE_GRADIENT = Exercise(
     mistakes=[
         Mistake(
             "the gradient itself",
-            "These point uphill. A score that is too low should get a positive pull.",
+            "These point uphill. A score that is too low should get a positive value.",
             {
                 "return y - scores": "return scores - y",
                 "np.sign(y - scores)": "np.sign(scores - y)",
@@ -174,13 +175,14 @@ NEGATIVE_GRADIENT = Exercise(
         ),
         Mistake(
             "the absolute loss itself",
-            "These are the sizes of the residuals. The pull is only their direction.",
+            "These are the sizes of the residuals. The negative gradient is only their sign.",
             {"np.sign(": "np.abs("},
         ),
         Mistake(
             "a pull on an exact score",
-            "Under the absolute loss, a score that equals its target is pulled neither way: 0.",
+            "Under the absolute loss, a score that equals its target should not move: return 0.",
             {"np.sign(y - scores)": "np.where(y > scores, 1, -1)"},
+            title="a gradient for an exact score",
         ),
         Mistake(
             "no sigmoid",

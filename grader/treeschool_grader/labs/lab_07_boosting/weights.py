@@ -76,6 +76,7 @@ LEARNER_WEIGHT = Exercise(
             "half the say",
             "This is half of alpha, as some books have it. Our formula has no ½.",
             {f"np.log({ODDS})": f"np.log({ODDS}) / 2"},
+            title="half the learner's weight",
         ),
         Mistake(
             "rows counted",
@@ -94,12 +95,12 @@ LEARNER_WEIGHT = Exercise(
         ),
         Mistake(
             "the odds upside down",
-            "The sign is wrong. A learner with a small error should get a large, positive say.",
+            "The sign is wrong. A learner with a small error should get a large, positive weight.",
             {ODDS: "error / (1 - error)"},
         ),
         Mistake(
             "no floor under the error",
-            "An error of 0 gives an infinite say. Raise any error below 1e-10 to 1e-10.",
+            "An error of 0 gives an infinite weight. Raise any error below 1e-10 to 1e-10.",
             {"max(error, 1e-10)": "error"},
         ),
     ],
