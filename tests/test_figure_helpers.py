@@ -1,5 +1,6 @@
 import base64
 import io
+import re
 
 import matplotlib
 import numpy as np
@@ -68,16 +69,16 @@ def test_regions_refuse_what_cannot_be_drawn():
 
 def test_moving_the_slider_replaces_the_figure(shell, monkeypatch):
     control, picture = shown_slider(monkeypatch, draw_line, slope=[1, 5, 9], start=5)
-    assert [out["metadata"]["image/png"]["alt"] for out in picture.outputs] == ["slope 5"]
+    assert re.findall('<img alt="(.*?)"', picture.value) == ["slope 5"]
     control.index = 2
-    assert [out["metadata"]["image/png"]["alt"] for out in picture.outputs] == ["slope 9"]
+    assert re.findall('<img alt="(.*?)"', picture.value) == ["slope 9"]
 
 
 def test_an_error_after_a_move_is_shown_under_the_slider(shell, monkeypatch):
-    control, picture = shown_slider(monkeypatch, lambda n: print(6 // n), n=[2, 0])
-    assert picture.outputs[0]["text"] == "3\n"
+    control, picture = shown_slider(monkeypatch, lambda n: print("<", 6 // n), n=[2, 0])
+    assert ">&lt; 3\n<" in picture.value
     control.index = 1
-    assert picture.outputs[0]["text"].startswith("ZeroDivisionError")
+    assert "ZeroDivisionError" in picture.value and "&lt; 3" not in picture.value
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from treeschool.notebook.code import StudentCode
 from treeschool.notebook.document import Document
 from treeschool.notebook.open_file import files_beside
 from treeschool.notebook.roles import Cell
+from treeschool.notebook.toolkit_cell import without_toolkit
 from treeschool_grader.course import Course
 from treeschool_grader.course.settings import load_settings
 from treeschool_grader.errors import UsageError
@@ -54,6 +55,7 @@ def _cells_run(lab: CourseLab) -> list[Cell]:
     sources = shell.history_manager.input_hist_raw[1:] or [
         "".join(linecache.getlines(name)) for name in names
     ]
+    sources = map(without_toolkit, sources)
     tests = {cell.grade_id: cell for cell in lab.cells if cell.grade_id in lab.own.locked_ids}
     return [tests.get(exercise_run_by(source) or "") or Cell("code", source) for source in sources]
 

@@ -22,6 +22,12 @@ from treeschool_grader.errors import GraderError, UsageError
 def release(
     destination: Annotated[Path, typer.Argument(metavar="DIR")],
     labs: Annotated[str, typer.Option(metavar="LAB,...", help="The labs to hand out.")],
+    colab: Annotated[
+        bool, typer.Option("--colab", help="Write each lab as one notebook that needs no install.")
+    ] = False,
+    solutions: Annotated[
+        bool, typer.Option("--solutions", help="Write the solved labs, for after the deadline.")
+    ] = False,
     folder: CourseOption = HERE,
 ) -> None:
     """Make the students' package: these labs and the toolkit, and no hidden test."""
@@ -29,7 +35,9 @@ def release(
     from treeschool_grader.release.handout import release
 
     course = course_at(folder)
-    revealed, warnings = release(course, labs_named(course, [labs]), destination)
+    revealed, warnings = release(
+        course, labs_named(course, [labs]), destination, colab=colab, solutions=solutions
+    )
     typer.echo("\n".join([*revealed, f"Wrote {destination}"]))
     warn(warnings)
     note_handed_out(course, labs_named(course, [labs]))

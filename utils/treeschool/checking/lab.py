@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import os
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -83,6 +84,11 @@ class Lab:
         is_marked = GRADED.search(cell.source) or WRITTEN.match(cell.source)
         return bool(is_marked) or cell.grade_id in self.own.answer_ids
 
+    def restored_from(self, cells: Iterable[Cell]) -> Lab:
+        """Return the lab with each withheld cell put back, where a notebook has it unchanged."""
+        found = {withheld(cell.source): Cell(cell.kind, cell.source) for cell in cells}
+        return replace(self, cells=tuple(found.get(cell.source, cell) for cell in self.cells))
+
     def stand_ins(self, exercises: Collection[str]) -> tuple[Program, ...]:
         """Return the model answers of these exercises. Students have none."""
         return ()
@@ -138,6 +144,11 @@ class Lab:
     def variables(self) -> frozenset[str]:
         """The names of the lesson's data, such as `X_train`."""
         return frozenset(self._makers.keys() - self.supplied.keys() - self.exercises.keys())
+
+
+def withheld(source: str) -> str:
+    """Return what the students' toolkit holds for a cell that they may not read yet: a digest."""
+    return f"# withheld {hashlib.sha256(squeezed(source).encode()).hexdigest()[:16]}"
 
 
 def public_lab(name: str, notebook_folder: Path | None = None) -> Lab:

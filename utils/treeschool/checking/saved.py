@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from treeschool.checking.engine import examine, with_clues
 from treeschool.checking.findings import Finding
@@ -14,6 +16,7 @@ from treeschool.feedback.rendering import show
 from treeschool.feedback.wording import describe
 from treeschool.notebook.code import StudentCode
 from treeschool.notebook.document import Document, Unreadable, parse
+from treeschool.notebook.hosts import COLAB, Host, cells_run, colab_notebook, host
 from treeschool.notebook.open_file import CannotTell, files_beside, open_notebook, unsaved_answers
 from treeschool.notebook.written import find_answers
 from treeschool.worked_solutions import QUESTION, offer
@@ -22,53 +25,98 @@ from treeschool.worked_solutions import QUESTION, offer
 def check_saved(lab: str, path: str | Path | None = None) -> None:
     """Run the public checks on the notebook as it was last saved, with nothing from the kernel."""
     public = public_lab(lab, Path(path).parent if path else None)
-    name_it = f'Name the file yourself: check_saved("{lab}", "my_copy.ipynb").'
+    if not path and (where := host()):
+        _check(public, _hosted_copy(public, where))
+    else:
+        _check(public, _saved_copy(public, path, sys._getframe(1).f_globals))
+
+
+@dataclass(frozen=True)
+class _Copy:
+    """The notebook that is checked, and the words for it. Unless it `is_whole`, it is only code."""
+
+    document: Document
+    called: str
+    heading: str
+    folder: Path = Path()
+    advice: str = ""
+    is_whole: bool = True
+
+
+def _saved_copy(lab: Lab, path: str | Path | None, notebook: dict[str, Any]) -> _Copy:
+    name_it = f'Name the file yourself: check_saved("{lab.name}", "my_copy.ipynb").'
     try:
-        file = Path(path) if path else open_notebook(public)
-        document = read_saved(file, public)
+        file = Path(path) if path else open_notebook(lab)
+        document = read_saved(file, lab)
     except CannotTell as error:
         stop(f"Cannot tell which file is open. {error} {name_it}")
     except (OSError, Unreadable) as error:
         stop(f"Cannot read {file.name}. {error} {name_it if isinstance(error, OSError) else ''}")
-    code = StudentCode(document, public)
-    if not path and (unsaved := unsaved_answers(code, sys._getframe(1).f_globals)):
+    if not path and (unsaved := unsaved_answers(StudentCode(document, lab), notebook)):
         stop(
             f"Cannot tell if {file.name} is the open notebook: it lacks the {unsaved[0]} that you "
             f"last ran. Run that cell, save, and try again. Is it another file? {name_it}"
         )
-    paths = [file.parent / name for name in public.own.files]
-    supplied = {p.relative_to(file.parent).as_posix(): p.read_bytes() for p in paths if p.is_file()}
+    return _Copy(document, "the saved file", f"In the saved file `{file.name}`:", file.parent)
+
+
+def _hosted_copy(lab: Lab, where: Host) -> _Copy:
+    download = f"To hand in, choose {where.download}, and hand in that file."
+    if content := where is COLAB and colab_notebook():
+        try:
+            _require_size(len(content), lab)
+            return _Copy(parse(content), "this notebook", "In this notebook:", advice=download)
+        except Unreadable as error:
+            stop(f"The grader could not read this notebook. {error}")
+    heading = (
+        f"{where.name} did not give us the notebook itself, so these are the cells that you have "
+        "run, even those since changed or deleted. To be sure, restart, and run all the cells."
+    )
+    return _Copy(cells_run(), "the cells that you ran", heading, advice=download, is_whole=False)
+
+
+def _check(lab: Lab, copy: _Copy) -> None:
+    document = copy.document
+    public = lab.restored_from(document.cells)
+    code = StudentCode(document, public)
+    paths = {name: copy.folder / name for name in public.own.files}
+    supplied = {name: path.read_bytes() for name, path in paths.items() if path.is_file()}
     findings, files = saved_findings(code, supplied), dict[str, bytes]()
     # The files beside it are used only if that helps, and then the student is told to hand them in.
     if not all(each.passed for each in findings) and (
-        beside := files_beside(file.parent, document)
+        beside := files_beside(copy.folder, document)
     ):
         helped = saved_findings(code, beside | supplied)
         if _progress(helped) > _progress(findings):
             findings, files = helped, {n: beside[n] for n in beside if n not in supplied}
     failing = [finding for finding in findings if not finding.passed]
     closing = [f"Note: {note}." for note in code.notes] + _reminders(public, document)
+    closing = closing if copy.is_whole else []
     if files:
         closing.append(f"Hand in {', '.join(files)} with the notebook, or the grader will lack it.")
     closing.append(
         "If one of these passed its own check above, save the notebook and run this cell again."
         if failing
-        else "Every answer in the saved file passes the public checks."
+        else f"Every answer in {copy.called} passes the public checks."
     )
     feedback = [describe(finding, public.suite(finding.exercise)) for finding in findings]
-    show(feedback, f"In the saved file `{file.name}`:", " ".join(closing))
+    show(feedback, copy.heading, " ".join([*closing, copy.advice]).strip())
     if failing:
         cause = min(failing, key=lambda finding: finding.state == "not_attempted")
         stop(f"{len(failing)} of {len(findings)} answers are not ready", cause)
 
 
 def read_saved(file: Path, lab: Lab) -> Document:
-    if file.stat().st_size > lab.notebook_mb * 2**20:
+    _require_size(file.stat().st_size, lab)
+    return parse(file.read_bytes(), script=file.suffix == ".py")
+
+
+def _require_size(size: int, lab: Lab) -> None:
+    if size > lab.notebook_mb * 2**20:
         raise Unreadable(
             f"It is larger than the grader's limit of {lab.notebook_mb:g} MB. "
             "Clear the cells' outputs, and save it again."
         )
-    return parse(file.read_bytes(), script=file.suffix == ".py")
 
 
 def saved_findings(

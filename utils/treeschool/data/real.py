@@ -54,4 +54,7 @@ def diamonds() -> DataFrame:
 def _read(name: str) -> DataFrame:
     import pandas as pd
 
-    return pd.read_csv(Path(__file__).parent / "files" / f"{name}.csv.gz")
+    path = Path(__file__).parent / "files" / f"{name}.csv.gz"
+    if not path.is_file():
+        raise LookupError(f"A one-file lab carries only the tables that it uses, and not {name}.")
+    return pd.read_csv(path)

@@ -9,6 +9,7 @@ from importlib.util import decode_source
 from typing import Any
 
 from treeschool.notebook.roles import WRITTEN, Cell
+from treeschool.notebook.toolkit_cell import without_toolkit
 
 MAX_NESTING = 100
 MAX_CONTAINERS = 2_000_000
@@ -101,9 +102,9 @@ def _script(content: bytes) -> Document:
 
 
 def _tidy(text: str) -> str:
-    """Normalise line ends, and remove characters that Python or UTF-8 would refuse."""
+    """Normalise line ends, and remove what Python or UTF-8 would refuse, and the toolkit."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").lstrip("\ufeff")
-    return text.encode("utf-8", "replace").decode("utf-8")
+    return without_toolkit(text.encode("utf-8", "replace").decode("utf-8"))
 
 
 def _at(value: Any, *keys: str, kind: type) -> Any:

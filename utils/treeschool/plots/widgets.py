@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from base64 import b64encode
 from collections.abc import Callable, Iterable
+from html import escape
 from numbers import Real
 from typing import Any
 
@@ -28,8 +30,8 @@ def slider(draw: Callable[..., object], /, *, start: Any = None, **named: Iterab
         raise ValueError(f"start={start!r} is not among the values of {name}")
     first = 0 if start is None else values.index(start)
 
-    picture = ipywidgets.Output()
-    picture.outputs = _outputs_of(draw, values[first])
+    # Not an Output widget, which each front end must implement for itself.
+    picture = ipywidgets.HTML(_html_of(draw, values[first]))
     control = ipywidgets.SelectionSlider(
         options=[(_label(value), index) for index, value in enumerate(values)],
         value=first,
@@ -41,32 +43,37 @@ def slider(draw: Callable[..., object], /, *, start: Any = None, **named: Iterab
 
     def redraw(change: dict[str, Any]) -> None:
         try:
-            picture.outputs = _outputs_of(draw, values[change["new"]])
+            picture.value = _html_of(draw, values[change["new"]])
         except Exception as error:
             # Jupyter sends a callback's error to its log, and would leave the old figure up.
-            picture.outputs = (_stream("stderr", f"{type(error).__name__}: {error}\n"),)
+            picture.value = _as_printed(f"{type(error).__name__}: {error}")
 
     control.observe(redraw, names="value")
     display(ipywidgets.VBox([control, picture]))
 
 
-def _outputs_of(draw: Callable[..., object], value: Any) -> tuple[dict[str, Any], ...]:
-    """Return all the outputs of one call, so that they can replace the old figure in one step."""
+def _html_of(draw: Callable[..., object], value: Any) -> str:
+    """Return all that one call shows, so that it can replace the old figure in one step."""
     from IPython.utils.capture import capture_output
 
     with capture_output(stderr=False) as captured:
         draw(value)
-    shown = [
-        {"output_type": "display_data", "data": output.data, "metadata": output.metadata}
-        for output in captured.outputs
-    ]
-    if captured.stdout:
-        shown.append(_stream("stdout", captured.stdout))
-    return tuple(shown)
+    parts = []
+    for output in captured.outputs:
+        if png := output.data.get("image/png"):
+            encoded = b64encode(png).decode() if isinstance(png, bytes) else png
+            alt = escape(output.metadata.get("image/png", {}).get("alt", ""))
+            parts.append(
+                f'<img alt="{alt}" style="display: block; max-width: 100%" '
+                f'src="data:image/png;base64,{encoded}">'
+            )
+        else:
+            parts.append(output.data.get("text/html") or _as_printed(output.data["text/plain"]))
+    return "".join(parts) + _as_printed(captured.stdout)
 
 
-def _stream(name: str, text: str) -> dict[str, Any]:
-    return {"output_type": "stream", "name": name, "text": text}
+def _as_printed(text: str) -> str:
+    return text and f'<pre style="line-height: 1.35; white-space: pre-wrap">{escape(text)}</pre>'
 
 
 def _label(value: Any) -> str:

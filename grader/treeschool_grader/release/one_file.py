@@ -1,0 +1,133 @@
+"""A lab as one notebook, whose first code cell holds the toolkit, its checks and its data."""
+
+from __future__ import annotations
+
+import base64
+import bz2
+import gzip
+import io
+import mimetypes
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from pathlib import PurePosixPath
+from string import Template
+from typing import Any
+from urllib.parse import unquote
+from zipfile import ZipFile, ZipInfo
+
+from treeschool.checking.lab import LAB_FILE
+from treeschool.notebook.parsing import split
+from treeschool.notebook.toolkit_cell import UNPACK
+from treeschool_grader.files import digest
+from treeschool_grader.release.package_files import TEMPLATES, toolkit_code
+from treeschool_grader.release.released_lab import ReleasedLab, as_file, source_of
+
+_DATA, _TABLES = "treeschool/data/", "treeschool/data/files/"
+_LINK = re.compile(r"""(\]\(|src=["'])([^)"'\s]+)""")
+_ONE_LABS = re.compile(r"\blab_\d+\w+")
+
+
+def one_file(lab: ReleasedLab) -> bytes:
+    cells = [_with_pictures(cell, lab.files) for cell in lab.notebook["cells"]]
+    packed = _packed(carried_files(lab))
+    template = Template((TEMPLATES / "release" / "unpack.py.in").read_text(encoding="utf-8"))
+    source = template.substitute(
+        unpack=UNPACK, digest=digest(packed), packed=base64.b64encode(packed).decode()
+    )
+    cell = {
+        "cell_type": "code",
+        "execution_count": None,
+        "id": "toolkit",
+        # How Colab, JupyterLab and Kaggle each fold a cell.
+        "metadata": {
+            "cellView": "form",
+            "jupyter": {"source_hidden": True},
+            "_kg_hide-input": True,
+        },
+        "outputs": [],
+        "source": source.rstrip().splitlines(keepends=True),
+    }
+    cells.insert([each["cell_type"] for each in cells].index("code"), cell)
+    return as_file(lab.notebook | {"cells": cells})
+
+
+def _with_pictures(cell: dict[str, Any], files: Mapping[str, bytes]) -> dict[str, Any]:
+    """Write into a text cell the course's pictures that it links to."""
+
+    def inline(link: re.Match[str]) -> str:
+        path = unquote(link[2]).removeprefix("./")
+        kind = mimetypes.guess_type(path)[0] or ""
+        if path not in files or not kind.startswith("image/"):
+            return link[0]
+        return f"{link[1]}data:{kind};base64,{base64.b64encode(files[path]).decode()}"
+
+    if cell["cell_type"] != "markdown":
+        return cell
+    return cell | {"source": _LINK.sub(inline, source_of(cell)).splitlines(keepends=True)}
+
+
+def carried_files(lab: ReleasedLab) -> dict[str, bytes]:
+    """Return the toolkit, less the modules of other labs and the tables that this never reads."""
+    toolkit = toolkit_code()
+    modules = {name: code.decode() for name, code in toolkit.items() if name.endswith(".py")}
+    # The text may suggest a table to try, and a case names its probe.
+    suggested = re.findall(r"\bdata\.[\w.]+", "\n".join(map(source_of, lab.notebook["cells"])))
+    cases = [content.decode() for name, content in lab.checks.items() if name != LAB_FILE]
+    own = _labs_modules(modules, [*lab.code, *suggested, *cases])
+    loaders = [code for name, code in modules.items() if name.startswith(_DATA)]
+    readers = [*lab.code, *suggested, *(modules[n] for n in own if not n.startswith(_DATA))]
+    reading = "\n".join([*lab.code, *_definitions_reached(loaders, readers)])
+
+    def is_carried(name: str) -> bool:
+        if name.startswith(_TABLES):
+            stem = re.escape(PurePosixPath(name).name.partition(".")[0])
+            return bool(re.search(rf"""["'/]{stem}["'.]""", reading))
+        return name in own or not (name in modules and _ONE_LABS.search(name))
+
+    files = {name: content for name, content in toolkit.items() if is_carried(name)}
+    files |= {f"beside/{path}": content for path, content in lab.files.items()}
+    return files | {f"treeschool/public/{lab.name}/{n}": c for n, c in lab.checks.items()}
+
+
+def _labs_modules(modules: Mapping[str, str], texts: Iterable[str]) -> set[str]:
+    """Return the `lab_...` modules that these texts name, or that such a module imports."""
+    by_lab = {name: found[0] for name in modules if (found := _ONE_LABS.search(name))}
+    shared = (code for name, code in modules.items() if name not in by_lab)
+    waiting, reached = [*texts, *map(_imports, shared)], set[str]()
+    for text in waiting:
+        named = set(_ONE_LABS.findall(text))
+        new = sorted(name for name in by_lab.keys() - reached if by_lab[name] in named)
+        reached.update(new)
+        waiting += [_imports(modules[name]) for name in new]
+    return reached
+
+
+def _imports(code: str) -> str:
+    return "\n".join(re.findall(r"(?m)^ *(?:from [\w.]+ import (?:\([^)]*\)|.*)|import .*)", code))
+
+
+def _definitions_reached(modules: Iterable[str], readers: Iterable[str]) -> list[str]:
+    """Return the modules' definitions that the readers name, and those that these name in turn."""
+    definitions = defaultdict(list)
+    for code in modules:
+        for statement in split(code)[0]:
+            for name in statement.binds - {"__all__"}:
+                definitions[name].append(statement.text)
+    texts = list(readers)
+    n_readers = len(texts)
+    for text in texts:
+        for word in re.findall(r"\w+", re.sub(r'(?s)""".*?"""|#[^\n]*', "", text)):
+            texts += definitions.pop(word, [])
+    return texts[n_readers:]
+
+
+def _packed(files: Mapping[str, bytes]) -> bytes:
+    """Compress the files as one, tables too, for bzip2 makes them a third smaller than gzip."""
+    buffer = io.BytesIO()
+    with ZipFile(buffer, "w") as archive:
+        for name, content in sorted(files.items()):
+            if name.startswith(_TABLES) and name.endswith(".csv.gz"):
+                name, content = name.removesuffix(".gz") + ".plain", gzip.decompress(content)
+            archive.writestr(ZipInfo(name), content)
+    return bz2.compress(buffer.getvalue())

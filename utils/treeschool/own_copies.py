@@ -1,0 +1,71 @@
+"""`treeschool-labs`: a student's own copies of a handout's labs, which no later handout touches."""
+
+from __future__ import annotations
+
+import argparse
+import hashlib
+import shutil
+import sys
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+
+from treeschool.checking.lab import CHECKS, LAB_FILE
+
+# In each copy: a digest of the lab as it was handed out.
+_EDITION = ".edition"
+
+
+def add_labs(handout: Path, work: Path) -> Iterator[str]:
+    """Copy each lab that `work` lacks in this edition, and say where it went."""
+    have = {path.read_text(encoding="utf-8") for path in work.glob(f"*/{_EDITION}")}
+    for lab in sorted(path.parents[1] for path in handout.glob(f"*/{CHECKS}/{LAB_FILE}")):
+        if (lab / _EDITION).exists() or (edition := _edition(lab)) in have:
+            continue
+        names = (lab.name if number == 1 else f"{lab.name}-{number}" for number in count(1))
+        copy = next(work / name for name in names if not (work / name).exists())
+        partial = work / ".partial" / lab.name
+        shutil.copytree(lab, partial, copy_function=shutil.copyfile, dirs_exist_ok=True)
+        (partial / _EDITION).write_text(edition, encoding="utf-8")
+        partial.rename(copy)
+        shutil.rmtree(partial.parent)
+        if copy.name == lab.name:
+            yield f"Added {copy}"
+        else:
+            yield f"Added {copy}, a different edition. Your {lab.name} is untouched."
+
+
+def _edition(lab: Path) -> str:
+    """Digest a lab's files, without those that Jupyter, Python or a file manager may add."""
+    paths = sorted(path.relative_to(lab) for path in lab.rglob("*") if path.is_file())
+    files = [
+        lab / p for p in paths if not any(part.startswith((".", "__pycache__")) for part in p.parts)
+    ]
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description="Copy the labs of the handout in this folder, if any, and open your copies."
+    )
+    parser.add_argument(
+        "--work",
+        type=Path,
+        default=Path.home() / "treeschool-labs",
+        metavar="DIR",
+        help="where your copies are (default: %(default)s)",
+    )
+    parser.add_argument("--no-open", action="store_true", help="do not start JupyterLab")
+    options = parser.parse_args()
+    work = options.work.expanduser().resolve()
+    try:
+        for line in add_labs(Path.cwd(), work):
+            print(line, flush=True)
+    except OSError as error:
+        sys.exit(f"Cannot copy the labs to {work}: {error}")
+    if not any(work.glob("*/*.ipynb")):
+        sys.exit(f"{work} has no labs yet. Run this in a handout's folder, beside its README.")
+    if not options.no_open:
+        from jupyterlab.labapp import main as jupyter_lab
+
+        jupyter_lab([str(work)])
