@@ -7,6 +7,7 @@ import pytest
 
 from handouts.students import filled_in
 from support import FIRST, LABS, hand_in, judge, lab_of
+from treeschool_grader.course.lab_history import note_handed_out
 from treeschool_grader.course.settings import load_settings
 from treeschool_grader.release.cautions import missing_prerequisites, prerequisites
 from treeschool_grader.release.handout import release
@@ -61,10 +62,10 @@ def test_every_later_lab_names_earlier_ones(lab):
 
 
 @pytest.mark.parametrize("sign", [None, "together", "released", "was due", "handed in"])
-def test_it_warns_of_a_prerequisite_that_students_have_not_had(new_course, tmp_path, sign):
+def test_it_warns_of_a_prerequisite_that_students_have_not_had(new_course, sign):
     settle(new_course, f"[due]\n1 = {2020 if sign == 'was due' else 2999}-01-01")
     if sign == "released":
-        release(new_course, [FIRST], tmp_path / "out")
+        note_handed_out(new_course, [FIRST])
     if sign == "handed in":
         hand_in(new_course.submitted("ada", FIRST), {f"{FIRST}.ipynb": "{}"})
     labs = [SECOND, FIRST] if sign == "together" else [SECOND]

@@ -37,12 +37,16 @@ def note_handed_out(course: Course, labs: Iterable[str]) -> None:
         _write(path, _read(path) | dict.fromkeys(labs, True))
 
 
+def was_released(course: Course, lab: str) -> bool:
+    by_exchange = any(course.root.glob(f"exchange/*/outbound/{lab}/"))
+    return by_exchange or lab in _read(course.private / "handed_out.json")
+
+
 def why_students_have(course: Course, lab: str) -> str | None:
     """Return the sign that students may have this lab already, or None."""
     signs = {
         "work has been handed in": any(course.root.glob(f"submitted/*/{lab}/")),
-        "it was released": lab in _read(course.private / "handed_out.json")
-        or any(course.root.glob(f"exchange/*/outbound/{lab}/")),
+        "it was released": was_released(course, lab),
         "version 0.1 did not note its releases": lab not in _read(_bases_file(course)),
     }
     return next((sign for sign, holds in signs.items() if holds), None)

@@ -6,12 +6,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
-from pathlib import Path
 
 from treeschool_grader.course import Course
 from treeschool_grader.course.deadlines import deadline_for
+from treeschool_grader.course.lab_history import was_released
 from treeschool_grader.course.settings import Settings
-from treeschool_grader.files import write_whole
 from treeschool_grader.labs.course_lab import copied_names, load_lab
 
 _YOU_NEED = re.compile(r"\*\*You need:\*\*(.*)")
@@ -61,21 +60,9 @@ def missing_prerequisites(course: Course, settings: Settings, labs: Sequence[str
     """Warn of each lab that these build on, if there is no sign that students have had it."""
     past = [lab for lab, due in settings.due.items() if due < datetime.now(UTC)]
     graded = [folder.name for folder in course.root.glob("submitted/*/*")]
-    had = {name.partition("_")[0].lstrip("0") for name in (*labs, *past, *graded, *_noted(course))}
+    posted = [lab for lab in course.labs() if was_released(course, lab)]
+    had = {name.partition("_")[0].lstrip("0") for name in (*labs, *past, *graded, *posted)}
     for lab in labs:
         for choices in prerequisites(load_lab(course, lab).cells[0].source):
             if had.isdisjoint(numbers := list(map(str, sorted(choices)))):
                 yield f"{lab} builds on lab {' or '.join(numbers)}, which has not been handed out."
-
-
-def note_handed_out(course: Course, labs: Sequence[str]) -> None:
-    course.private.mkdir(mode=0o700, exist_ok=True)
-    write_whole(_record(course), "".join(f"{lab}\n" for lab in sorted({*_noted(course), *labs})))
-
-
-def _noted(course: Course) -> list[str]:
-    return _record(course).read_text("utf-8").splitlines() if _record(course).is_file() else []
-
-
-def _record(course: Course) -> Path:
-    return course.private / "handed_out"

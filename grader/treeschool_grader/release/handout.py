@@ -15,7 +15,6 @@ from treeschool_grader.errors import UsageError
 from treeschool_grader.files import write_whole
 from treeschool_grader.release.cautions import (
     missing_prerequisites,
-    note_handed_out,
     revealed_answers,
     still_open,
 )
@@ -69,7 +68,6 @@ def release(
         warnings += missing_prerequisites(course, settings, labs)
     for name, content in files.items():
         write_whole(folder / name, content)
-    note_handed_out(course, labs)
     return lines, warnings
 
 

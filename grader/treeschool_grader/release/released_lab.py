@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from treeschool.checking.lab import CHECKS, LAB_FILE, PUBLIC
-from treeschool.notebook.roles import HIDDEN, WRITTEN
+from treeschool.notebook.roles import HIDDEN
 from treeschool_grader.authoring.build import build
 from treeschool_grader.authoring.public_checks import lab_file
 from treeschool_grader.course import Course
@@ -21,9 +21,10 @@ from treeschool_grader.course.settings import Settings
 from treeschool_grader.errors import UsageError
 from treeschool_grader.files import package_files
 from treeschool_grader.labs.course_lab import CourseLab, load_lab
+from treeschool_grader.marking.rubric import split_rubric
 
 _HIDDEN_TESTS = re.compile(rf"(?ms)^[ \t]*{HIDDEN}.*?### END HIDDEN TESTS[^\n]*\n?")
-_RUBRIC = re.compile(r"(?ims)^#+ *Rubric\b.*")
+_MARK_SCHEME = re.compile(r"(?ms)^[^\n]*BEGIN MARK SCHEME.*?END MARK SCHEME[^\n]*\n?")
 
 
 @dataclass(frozen=True)
@@ -108,13 +109,13 @@ def _for_students(solution: dict[str, Any]) -> dict[str, Any]:
     """Take out of a solution what is for graders: rubrics, and hidden tests, which need ours."""
     cells = []
     for cell in solution["cells"]:
-        source = source_of(cell)
-        cell["metadata"].pop("nbgrader", None)
+        source = _MARK_SCHEME.sub("", source_of(cell))
+        is_answer = cell["metadata"].pop("nbgrader", {}).get("solution")
         if HIDDEN in source:
             source, cell["outputs"] = _HIDDEN_TESTS.sub("", source), []
             if not re.search(r"(?m)^[ \t]*[^#\s]", source):
                 continue
-        elif cell["cell_type"] == "markdown" and WRITTEN.match(source):
-            source = _RUBRIC.sub("", source).rstrip()
+        elif cell["cell_type"] == "markdown" and is_answer:
+            source = split_rubric(source)[0]
         cells.append(cell | {"source": source})
     return solution | {"cells": cells}
