@@ -27,6 +27,10 @@ def between_markers(cell):
     return squeezed(cell.partition(START)[2].partition(END)[0])
 
 
+def solution_cells(lab):
+    return list(map(source_of, json.loads(CHECKOUT.solution(lab).read_bytes())["cells"]))
+
+
 def text_of(files):
     texts = []
     for name, content in files.items():
@@ -47,9 +51,9 @@ def assert_holds_only(listed, everything, labs):
             for mistake in exercise.mistakes:
                 code = between_markers(lab_of(lab).with_mistake(exercise.name, mistake))
                 assert len(code) < 40 or code not in everything
-        for cell in lab_of(lab).cells:
-            if WRITTEN.match(cell.source) or cell.source.startswith("### Worked solution"):
-                prose = [line for line in cell.source.split("\n") if re.match(r"\S.{70}", line)]
+        for cell in solution_cells(lab):
+            if WRITTEN.match(cell) or cell.startswith("### Worked solution"):
+                prose = [line for line in cell.split("\n") if re.match(r"\S.{70}", line)]
                 assert [line for line in map(squeezed, prose) if line in everything] == []
 
 
@@ -88,7 +92,7 @@ def test_solutions_have_the_answers_and_no_rubric_or_hidden_test():
     nbformat.validate(nbformat.reads(content.decode(), 4))
     everything = text_of({"lab.ipynb": content})
     assert all(squeezed(cell) in everything for cell in lab_of(FIRST).exercises.values())
-    model = next(cell.source for cell in lab_of(FIRST).cells if cell.grade_id == "written")
+    model = next(filter(WRITTEN.match, solution_cells(FIRST)))
     answer, _, rubric = map(squeezed, model.partition("### Rubric"))
     assert answer in everything and rubric and rubric not in everything
     assert "hidden_tests" not in everything and "HIDDEN" not in everything
