@@ -62,6 +62,7 @@ def test_each_student_earns_what_the_tests_say(course, results):
 def test_a_failed_assert_is_shown_only_if_it_is_visible(results):
     told = as_text(results["charged-once"].exercises[0].feedback)
     assert "assert squares(2) == [1, 4]" in told and "Start at 1." in told
+    assert "the left side is [0, 1]" in told
     hidden = results["slips"].exercises[0]
     assert "a hidden one fails" in as_text(hidden.feedback)
     assert "SECRET MESSAGE" in "\n".join(hidden.hidden_example)

@@ -9,6 +9,7 @@ from own_course.editing import Solution, built, code, example, handed_in, judged
 from support import FIRST, LABS, lab_of, sitting
 from treeschool.checking.lab import public_lab
 from treeschool_grader.authoring.build import build
+from treeschool_grader.course.creation import own_copy
 from treeschool_grader.errors import UsageError
 from treeschool_grader.labs.course_lab import load_lab
 
@@ -27,7 +28,7 @@ def students_lab(course, lab):
 
 
 def test_a_course_as_it_comes_needs_no_build(new_course):
-    assert build(new_course, [FIRST, PRUNING]) == []
+    assert build(new_course, LABS) == []
 
 
 def test_dropping_several_and_then_the_cells_that_the_build_lists(new_course):
@@ -41,6 +42,16 @@ def test_dropping_several_and_then_the_cells_that_the_build_lists(new_course):
     assert list(students_lab(new_course, PRUNING).exercises) == kept
     result = judged(new_course, PRUNING, handed_in(new_course, PRUNING))
     assert list(points(result)) == kept and result.points == result.max_points
+
+
+def test_the_optional_part_of_lab_5_can_be_deleted(new_course):
+    with Solution(new_course, PRUNING) as lab:
+        marked = [
+            n for n, cell in enumerate(lab.cells) if "End of the optional part" in cell.source
+        ]
+        del lab.cells[marked[0] : marked[-1] + 1]
+    assert built(new_course, PRUNING) == []
+    assert list(students_lab(new_course, PRUNING).exercises) == list(lab_of(PRUNING).exercises)[:4]
 
 
 def test_the_line_that_the_build_suggests_gives_the_dropped_code(new_course):
@@ -109,7 +120,9 @@ def test_the_checks_go_when_the_lab_is_ours_again(new_course):
     with Solution(new_course) as lab:
         lab.cells.append(code("print('Well done')"))
     built(new_course, FIRST)
-    assert len(list(new_course.root.glob(f"*/{FIRST}/checks/the-lab.json"))) == 2
+    own_copy(new_course, new_course.root / "work")
+    assert len(list(new_course.root.glob(f"*/{FIRST}/checks/the-lab.json"))) == 3
+    shutil.rmtree(new_course.root / "work")
     new_course.solution(FIRST).write_bytes(ours)
     built(new_course, FIRST)
     assert not list(new_course.root.glob(f"*/{FIRST}/checks"))

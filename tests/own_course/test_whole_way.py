@@ -2,13 +2,14 @@
 
 import json
 import shutil
+from importlib.resources import files
 
 import nbformat
 import pytest
 from nbclient import NotebookClient
 
 from end_to_end.test_stock_nbgrader import cell_rows, stock_points
-from own_course.editing import NEW, built, handed_in
+from own_course.editing import NEW, built, handed_in, judged, points
 from own_course.shapes import QUESTIONS, SECRETS, WORTH, change_first_lab, students, write_lab
 from support import FIRST, grade, hand_in, nbgrader, treeschool
 from treeschool_grader.course import Course
@@ -80,6 +81,9 @@ def test_a_changed_lab_from_the_release_to_the_export(new_course, tmp_path):
     hand_in(new_course.submitted("ada", FIRST), {f"{FIRST}.ipynb": content})
     stock = Course(shutil.copytree(new_course.root, tmp_path / "stock"))
     assert exercise_points(grade(new_course, 1)["by_student"]["ada"]) == earned
+    assert (
+        "assert compute_entropy(np.arange(31338)" in treeschool(new_course, "why", 1, "ada").stdout
+    )
     nbgrader(stock.root, "generate_assignment", FIRST, "--force")
     nbgrader(stock.root, "autograde", FIRST)
     ours = stock_points(new_course, FIRST)["ada"]
@@ -89,6 +93,20 @@ def test_a_changed_lab_from_the_release_to_the_export(new_course, tmp_path):
     treeschool(new_course, "mark", 1, "--take", hand_in(tmp_path, {"m.csv": marks}) / "m.csv")
     treeschool(new_course, "export", 1, "--to", "csv", "--out", "grades.csv")
     assert f"{sum(earned.values()) + 2:.2f}" in (new_course.root / "grades.csv").read_text("utf-8")
+
+
+def test_the_assignment_in_nbgraders_own_guide(new_course):
+    guide = files("nbgrader") / "docs/source/user_guide"
+    source = (guide / "source/ps1/problem1.ipynb").read_bytes()
+    hand_in(new_course.solution(NEW).parent, {f"{NEW}.ipynb": source})
+    built(new_course, NEW)
+    results = [
+        judged(new_course, NEW, (guide / f"submitted/{name}/ps1/problem1.ipynb").read_bytes())
+        for name in ("hacker", "bitdiddle")
+    ]
+    # Bitdiddle's `squares` starts at 0, which is charged once.
+    assert [list(points(each).values()) for each in results] == [[1, 1, 0.5, 0.5], [0, 1, 0.5, 0.5]]
+    assert len(results[0].written_answers) == 3
 
 
 def test_check_saved_runs_the_visible_asserts(new_course):

@@ -10,7 +10,7 @@ from treeschool_grader.course.gradebook import Gradebook
 from treeschool_grader.course.lab_history import packaged_base, set_base
 from treeschool_grader.course.own_notebook import own_notebook
 from treeschool_grader.errors import UsageError
-from treeschool_grader.files import write_whole
+from treeschool_grader.files import package_files, write_whole
 from treeschool_grader.labs.course_lab import load_lab
 from treeschool_grader.labs.worked_solutions import worked_solutions
 
@@ -60,7 +60,10 @@ def own_copy(course: Course, work: Path) -> None:
     """Give the learner each lab that they do not have yet, and its worked solutions."""
     for lab in course.labs():
         if own_notebook(work, lab) is None:
-            _copy_if_missing(course.notebook(lab), work / lab / f"{lab}.ipynb")
+            # A lab that the course has changed comes with its checks and its data.
+            for path, content in package_files(course.notebook(lab).parent).items():
+                if not (work / path).exists():
+                    write_whole(work / path, content)
         write_whole(work / lab / SOLUTIONS_FILE, worked_solutions(load_lab(course, lab)))
 
 

@@ -94,7 +94,8 @@ def _failures(lab: CourseLab, code: StudentCode, finding: Finding) -> Iterator[s
     yield from _comment(filter(None, [feedback.remark, feedback.hint]))
     if not finding.program or not finding.checks:
         return
-    related = {entry.statement.text for entry in code.related(finding.exercise)[1]}
+    answer, asserted = lab.answer_of(finding.exercise), lab.read_by_asserts(finding.exercise)
+    related = {entry.statement.text for entry in code.related(answer, also=asserted)[1]}
     stand_ins = [step.text for each in finding.program.stand_ins for step in each.steps[1:]]
     own = [step.text for step in finding.program.steps if step.text in related]
     yield "\n\n".join(["import numpy as np", *stand_ins, *own])
@@ -106,6 +107,11 @@ def _failures(lab: CourseLab, code: StudentCode, finding: Finding) -> Iterator[s
             title = (
                 f"{suite.checks[case.check].title} (a {'hidden' if case.hidden else 'public'} case)"
             )
+            if case.is_asserts:
+                # A cell's hidden statements go on from its visible ones.
+                parts = [each.args[0] for each in suite.cases if each.check == case.check]
+                yield from ["", *_comment([title, *shown]), *(s for part in parts for s in part)]
+                continue
             call, lines = call_and_code(suite, case)
             *setup, last = lines or [call]
             yield ""
