@@ -2,6 +2,9 @@
 
 import numpy as np
 
+_WORKING = np.arange(9) < 7
+_GAUGE_ERRORS = np.array([0.45] + [0.7] * 8)
+
 
 def moons(n: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
     """Return two noisy, interlocking arcs in the plane, labelled 0 and 1."""
@@ -19,6 +22,12 @@ def gauges(n: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
     """
     rng = np.random.default_rng(seed)
     quantity = rng.normal(size=n)
-    working = np.arange(9) < 7
-    X = quantity[:, None] * working + rng.normal(size=(n, 9)) * np.array([0.45] + [0.7] * 8)
+    X = quantity[:, None] * _WORKING + rng.normal(size=(n, 9)) * _GAUGE_ERRORS
     return X, 2 * quantity + rng.normal(size=n)
+
+
+def true_gauge_target(X: np.ndarray) -> np.ndarray:
+    """Return the mean target of rows with these readings: the best prediction there can be."""
+    # Each gauge counts by its precision. The quantity's own distribution has precision 1.
+    precisions = _WORKING / _GAUGE_ERRORS**2
+    return 2 * X @ precisions / (1 + precisions.sum())

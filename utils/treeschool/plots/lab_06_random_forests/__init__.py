@@ -13,6 +13,7 @@ from treeschool.plots.lab_06_random_forests.results import (
     beyond_the_data,
     correlation_and_error,
     error_by_depth,
+    error_parts,
     fold_scores,
     importances,
     out_of_bag_share,
@@ -20,6 +21,7 @@ from treeschool.plots.lab_06_random_forests.results import (
     root_features,
     scores_by_size,
     trees_and_mean,
+    variance_and_correlation,
 )
 
 __all__ = [
@@ -27,6 +29,7 @@ __all__ = [
     "correlation_and_error",
     "ensemble_map",
     "error_by_depth",
+    "error_parts",
     "features_at_nodes",
     "fold_scores",
     "importances",
@@ -38,6 +41,7 @@ __all__ = [
     "scores_by_size",
     "shuffled_column",
     "trees_and_mean",
+    "variance_and_correlation",
     "variance_floor",
     "vote_table",
 ]

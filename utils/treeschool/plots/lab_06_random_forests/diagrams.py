@@ -39,7 +39,7 @@ def majority_of_voters() -> None:
         ]
         ax.plot(sizes, right, style, linewidth=2, label=f"each is right {p:.0%} of the time")
     ax.set(
-        title="A vote among voters who err independently",
+        title="A vote among voters whose mistakes are independent",
         xlabel="number of voters",
         ylabel="chance that the majority is right",
         ylim=(0, 1.03),
@@ -66,9 +66,9 @@ def ensemble_map() -> None:
     for x in places[:2]:
         _arrow(boosting, (x + 0.1, 0.5), (x + 0.23, 0.5))
     titles = (
-        "Bagging (this lab)\nlike learners, side by side",
-        "Boosting (labs 7 to 9)\nlike learners, one after another",
-        "Stacking (lab 10)\nunlike learners",
+        "Bagging (this lab)\nhomogeneous, in parallel",
+        "Boosting (labs 7 to 9)\nhomogeneous, in sequence",
+        "Stacking (lab 10)\nheterogeneous",
     )
     ends = ("equal votes", "weighted sum", "a model that learns whom to trust")
     for ax, title, end in zip(axes, titles, ends, strict=True):
@@ -98,7 +98,7 @@ def vote_table(predictions: ArrayLike, winners: Sequence[int]) -> None:
     _grid(ax, cells, [[tint(class_colour(label), 0.45) for label in row] for row in cells])
     ax.axhline(len(cells) - 1.5, color=INK, linewidth=3)
     ax.set_yticks(range(len(cells)), [*map(str, range(len(cells) - 1)), "vote"])
-    ax.set(title="Each column is one election", xlabel="row of the table", ylabel="tree")
+    ax.set(title="Each column is one vote", xlabel="row of the table", ylabel="tree")
     show(fig)
 
 
@@ -109,7 +109,7 @@ def variance_floor() -> None:
     for rho, style in ((0.6, "-"), (0.3, "--"), (0.0, ":")):
         ax.plot(sizes, rho + (1 - rho) / sizes, style, linewidth=2, label=f"ρ = {rho:g}")
     ax.set(
-        title="Correlation sets a floor that more trees cannot break",
+        title="More trees cannot take the variance below ρσ²",
         xlabel="number of trees, B",
         ylabel="variance of the mean, in units of σ²",
         ylim=(0, 1.03),

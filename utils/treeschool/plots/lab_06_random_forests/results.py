@@ -14,6 +14,7 @@ from treeschool.plots.style import (
     BLUE,
     GREY,
     INK,
+    LIGHT_GREY,
     ORANGE,
     decision_regions,
     figure,
@@ -82,7 +83,7 @@ def error_by_depth(ensemble: Ensemble, error: Callable[[Ensemble], float]) -> No
     together = [error(Ensemble(trees)) for trees in cut]
     ax.plot(depths, together, "o-", color=BLUE, label=f"the mean of {len(ensemble.trees)} trees")
     ax.set(
-        title="Depth harms one tree far more than the bag",
+        title="Depth harms one tree far more than the mean of many",
         xlabel="depth at which every tree is cut off",
         ylabel="mean squared error on test rows",
         xticks=depths,
@@ -103,35 +104,81 @@ def root_features(ensembles: Mapping[str, Ensemble], n_features: int) -> None:
     show(fig)
 
 
-def correlation_and_error(predictions: Mapping[int, ArrayLike], y: np.ndarray) -> None:
-    """Plot the correlation between trees, and the error, against the features drawn at a node.
+def variance_and_correlation(
+    predictions: Mapping[int, ArrayLike], y: np.ndarray | None = None
+) -> None:
+    """Plot the trees' variance and correlation against max_features, and with `y` the error too.
 
     `predictions[m][s, b, i]` is tree b's prediction for row i, when the forest is grown on training
     set s with m features at each node.
     """
-    measured = []
-    for table in map(np.asarray, predictions.values()):
-        n_trees = table.shape[1]
-        own = table.var(axis=1, ddof=1).mean()
-        # The variance of a mean of few trees includes own / n_trees, so subtract that.
-        shared = table.mean(axis=1).var(axis=0, ddof=1).mean() - own / n_trees
-        error = np.mean((table.mean(axis=1) - y) ** 2) - own / n_trees
-        measured.append((shared + own, shared / (shared + own), shared, error))
-    fig, axes = figure(
-        1, 4, size=(11, 3.2), title="Fewer features at a node: wilder trees, less alike"
-    )
-    names = (
-        ("One tree's variance", "σ²"),
-        ("Correlation of two trees", "ρ"),
-        ("A large forest's variance", "ρσ²"),
-        ("A large forest's error", "mean squared error"),
-    )
-    for ax, values, (title, unit) in zip(axes, np.transpose(measured), names, strict=True):
+    tables = [np.asarray(table) for table in predictions.values()]
+    of_tree, of_forest = np.transpose([_variances(table) for table in tables])
+    panels = [
+        ("One tree's variance", "σ²", of_tree),
+        ("Correlation of two trees", "ρ", of_forest / of_tree),
+        ("A large forest's variance", "ρσ²", of_forest),
+    ]
+    if y is not None:
+        errors = of_forest + [_squared_bias(table, y) for table in tables]
+        panels.append(("A large forest's error", "mean squared error", errors))
+    heading = "Fewer features at a node: each tree varies more, and the trees are less alike"
+    fig, axes = figure(1, len(panels), size=(10, 3.2), title=heading)
+    for ax, (title, unit, values) in zip(axes, panels, strict=True):
         ax.bar_label(ax.bar([str(m) for m in predictions], values), fmt="%.2f")
         ax.margins(y=0.12)
         ax.set(xlabel="max_features", ylabel=unit)
         ax.set_title(title, fontsize=11)
     show(fig)
+
+
+# The name that version 0.1's lesson calls.
+correlation_and_error = variance_and_correlation
+
+
+def error_parts(predictions: Mapping[int, ArrayLike], truth: np.ndarray, y: np.ndarray) -> None:
+    """Plot noise, bias² and variance: of one bagged tree, and of a large forest of each kind.
+
+    `predictions` is as in `variance_and_correlation`, and its greatest key is plain bagging.
+    `truth` holds the rows' targets without their noise.
+    """
+    noise, parts = np.mean((y - truth) ** 2), {}
+    for m in sorted(predictions, reverse=True):
+        table = np.asarray(predictions[m])
+        bias, (of_tree, of_forest) = _squared_bias(table, truth), _variances(table)
+        if m == max(predictions):
+            parts["one bagged tree"] = (noise, bias, of_tree)
+            parts[f"bagging: all {m} features"] = (noise, bias, of_forest)
+        else:
+            parts[f"forest: max_features={m}"] = (noise, bias, of_forest)
+    fig, ax = figure(size=(9, 3.4))
+    names, start = list(parts), np.zeros(len(parts))
+    looks = (("noise", LIGHT_GREY), ("bias²", ORANGE), ("variance", BLUE))
+    for values, (name, colour) in zip(np.transpose(list(parts.values())), looks, strict=True):
+        bars = ax.barh(names, values, left=start, height=0.6, color=colour, label=name)
+        start += values
+    sums = [" + ".join(f"{x:.2f}" for x in each) + f" ≈ {sum(each):.2f}" for each in parts.values()]
+    ax.bar_label(bars, sums, padding=5)
+    ax.invert_yaxis()
+    ax.set(title="Error = noise + bias² + variance", xlabel="mean squared error", ylabel="model")
+    ax.set_xlim(0, 1.55 * start.max())
+    ax.legend(frameon=False, loc="lower right")
+    show(fig)
+
+
+def _variances(table: np.ndarray) -> tuple[float, float]:
+    """Estimate σ², the variance of one tree, and ρσ², that of the mean of very many."""
+    own = table.var(axis=1, ddof=1).mean()
+    # The variance of a mean of few trees includes own / n_trees, so subtract that.
+    shared = table.mean(axis=1).var(axis=0, ddof=1).mean() - own / table.shape[1]
+    return shared + own, shared
+
+
+def _squared_bias(table: np.ndarray, truth: np.ndarray) -> float:
+    forests = table.mean(axis=1)
+    # The mean of a few forests still varies, which would count as bias.
+    spread = forests.var(axis=0, ddof=1).mean() / len(forests)
+    return float(np.mean((forests.mean(axis=0) - truth) ** 2) - spread)
 
 
 def scores_by_size(sizes: Sequence[int], scores: Mapping[str, Sequence[float]]) -> None:
@@ -148,16 +195,21 @@ def fold_scores(cases: Mapping[str, tuple[str, Mapping[str, Sequence[float]]]]) 
 
     `cases` maps a title to (the score's name, each model's scores).
     """
-    fig, axes = figure(1, len(cases), size=(10, 4), title="Five-fold cross-validation")
+    fig, axes = figure(1, len(cases), size=(11, 4), title="Five-fold cross-validation")
     for ax, (title, (unit, scores)) in zip(axes, cases.items(), strict=True):
         table = np.array(list(scores.values()))
         places = np.arange(len(table))
         folds = ax.plot(places, table, "o-", color=tint(BLUE, 0.55), linewidth=0.8, markersize=4)
         means = ax.plot(places, table.mean(axis=1), "_", color=INK, markersize=36, mew=2.5)
-        ticks = [f"{name}\nmean {np.mean(values):.3f}" for name, values in scores.items()]
+        ticks = [
+            "\n".join([*name.split(), f"{np.mean(each):.3f}"]) for name, each in scores.items()
+        ]
         ax.set_xticks(places, ticks)
-        ax.set(title=title, xlabel="model", ylabel=unit, xlim=(-0.4, len(table) - 0.6))
-        ax.legend([folds[0], means[0]], ["one fold", "mean"], frameon=False, markerscale=0.6)
+        ax.set(
+            title=title, xlabel="model, and its mean", ylabel=unit, xlim=(-0.4, len(table) - 0.6)
+        )
+    key = [folds[0], means[0]], ["one fold", "mean"]
+    fig.legend(*key, loc="outside lower center", ncols=2, frameon=False, markerscale=0.6)
     show(fig)
 
 
