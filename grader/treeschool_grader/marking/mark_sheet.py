@@ -11,7 +11,7 @@ from treeschool_grader.marking.rubric import Item, read_items
 
 _NEEDED = ("student", "question", "points", "comment")
 _OPTIONAL = ("rubric", "out of", "lab", "version")
-_NUMBER = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)")
+_NUMBER = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?")
 # The page puts an apostrophe wherever a spreadsheet might see a formula begin.
 _GUARD = re.compile(r"(^|[;\t\n])'(?=[' ]*[-=+@])")
 
