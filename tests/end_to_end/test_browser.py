@@ -8,8 +8,10 @@ from playwright.sync_api import expect, sync_playwright
 
 from end_to_end.jupyter import serving
 from grading.odd_class import MARKUP
+from marking.papers import HOSTILE, sheet
 from support import FIRST, command, grade, hand_in, points_of, sitting, wait_until
 from treeschool_grader.course.gradebook import Gradebook
+from treeschool_grader.marking.take import take_marks
 
 pytestmark = pytest.mark.slow
 expect.set_options(timeout=90_000)
@@ -86,8 +88,10 @@ def test_a_renamed_notebook_opens_and_there_is_no_menu_of_nbgraders(new_course, 
 
 def test_an_instructor_marks_in_formgrader(new_course, page, tmp_path):
     swapped = {"split_dataset": sitting().slip("split_dataset", "sides swapped")}
-    hand_in(tmp_path, {"ada.ipynb": sitting().notebook(swapped, written=f"B, *since* {MARKUP}")})
+    written = "\n\n".join([f"B, *since* {MARKUP}", "$x^2$", *HOSTILE])
+    hand_in(tmp_path, {"ada.ipynb": sitting().notebook(swapped, written=written)})
     grade(new_course, 1, tmp_path / "ada.ipynb")
+    take_marks(new_course, FIRST, [sheet(tmp_path / "marks.csv", ("ada", "written", 0.5, ""))])
 
     def marks():
         with Gradebook(new_course) as book:
@@ -103,10 +107,13 @@ def test_an_instructor_marks_in_formgrader(new_course, page, tmp_path):
         expect(page.locator("#hidden_compute_entropy")).to_have_attribute("placeholder", "2.5")
         expect(page.locator(".output_html", has_text="✗ split_dataset")).to_contain_text("Hint:")
         expect(page.locator(".nbgrader_cell").last).to_contain_text(f"B, since {MARKUP}")
+        expect(page.locator(".nbgrader_cell msup")).to_be_visible()
+        assert page.locator(".nbgrader_cell").last.locator("img, script, style").count() == 0
+        expect(page.locator("#written")).to_have_value("0.5")
         page.fill("#written", "1.5")
         page.fill("#written-comment", "Give both gains.")
         page.locator("#written-comment").blur()
-        wait_until(lambda: marks().comments and marks().given_by_hand)
+        wait_until(lambda: marks().comments and marks().total == 9)
         page.screenshot(path=tmp_path / "formgrader.png", full_page=True)
     grade(new_course, 1, "--force")
     assert (marks().total, marks().unmarked) == (9, [])
