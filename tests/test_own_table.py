@@ -46,6 +46,7 @@ SAVED = {
     "commas in the names too": houses(";", german, header=("area, m2", "town", "price")),
     "dollars": houses(number=lambda v: f'"${v:,.2f}"'),
     "old Mac": houses(end="\r"),
+    "full-width digits": houses().replace("50.5", "５０．５", 1),
     "sep line": "sep=;\n" + houses(";"),
     "bars": houses(" | "),
     "spaces and capitals": houses(", ", header=("area", "town", "Price ")),
@@ -133,7 +134,7 @@ def test_gaps_and_stray_words_are_missing_values(read):
     table = read(content.replace(str(PRICES[-1]), "?"))
     assert np.isnan(table.X[:, 0]).nonzero()[0].tolist() == [0, 1]
     assert table.y.tolist() == PRICES[:-1]
-    assert "want of a target: 1" in str(table)
+    assert "have no target: 1" in str(table)
     assert "'ask' on line 3" in str(table)
 
 
@@ -164,3 +165,126 @@ def test_the_penguins():
     assert table.X.shape == (344, 9)
     assert table.class_names == ["Adelie", "Chinstrap", "Gentoo"]
     assert np.bincount(table.y).tolist() == [152, 68, 124]
+
+
+THOUSANDS = [342_198 + 1001 * row for row in range(N)]
+
+
+def prices_with(mark, separator, area=lambda row: str(50 + 3 * row)):
+    """A file whose prices, such as 342.198, can be read in two ways."""
+    prices = (f'"{price:,}"'.replace(",", mark) for price in THOUSANDS)
+    lines = (separator.join([area(row), price]) for row, price in enumerate(prices))
+    return "\n".join([f"area{separator}price", *lines])
+
+
+@pytest.mark.parametrize(("mark", "other"), [".,", ",."])
+def test_a_number_with_two_readings_stops_and_decimal_settles_it(read, mark, other):
+    content = prices_with(mark, ";")
+    with pytest.raises(TableError, match=f"'342{mark}198' on line 2.*decimal="):
+        read(content)
+    assert read(content, decimal=other).y.tolist() == THOUSANDS
+    assert read(content, decimal=mark).y[0] == 342.198
+    with pytest.raises(TableError, match="decimal="):
+        read(content, "area")
+
+
+@pytest.mark.parametrize(("area", "first"), [("{},5", 342_198), ("{}.5", 342.198)])
+def test_another_column_settles_the_decimal_mark_with_a_note(read, area, first):
+    table = read(prices_with(".", ";", lambda row: area.format(3 * row)))
+    assert table.y[0] == first
+    assert f"was read as {first}" in str(table)
+
+
+def test_between_commas_a_point_is_the_decimal_mark(read):
+    table = read(prices_with(".", ","))
+    assert (table.y[0], table.notes) == (342.198, [])
+    table = read(prices_with(",", ","))
+    assert table.y[0] == 342_198
+    assert 'decimal=","' in str(table)
+
+
+@pytest.mark.parametrize("labels", [["+", "-"], ["EU", "NA"], ["K", "Na"]], ids=str)
+def test_the_second_of_two_labels_is_never_missing(read, labels):
+    content = with_column("kind", labels * 20)
+    assert read(content, "kind").class_names == labels
+    assert read(content).X[:2, :2].tolist() == [[1, 0], [0, 1]]
+
+
+@pytest.mark.parametrize("label", ["NA", "-"])
+def test_a_common_label_that_may_mean_missing_stops_and_missing_settles_it(read, label):
+    content = with_column("region", ["AS", "EU", "EU", label] * 10)
+    with pytest.raises(TableError, match=r"in 10 rows, such as line 5.*missing=\[\]"):
+        read(content, "region")
+    assert set(read(content, "region", missing=[]).class_names) == {"AS", "EU", label}
+    assert len(read(content, "region", missing=[label]).y) == 30
+
+
+def test_a_rare_na_among_labels_is_missing_with_a_note(read):
+    table = read(with_column("sex", ["NA", "f", *["m", "f"] * 19]), "sex")
+    assert (table.class_names, len(table.y)) == (["f", "m"], N - 1)
+    assert "read as missing. If it is a label, pass missing=[]" in str(table)
+
+
+def test_a_number_can_mean_missing(read):
+    table = read(with_column("age", [-999, 31, 45, 52] * 10), missing=[-999])
+    np.testing.assert_array_equal(table.X[:3, 0], [np.nan, 31, 45])
+
+
+@pytest.mark.parametrize("word", ["unknown", "keine Angabe", "<5"])
+def test_amounts_with_many_of_one_word_stay_amounts(read, word):
+    ages = [word if row % 3 == 0 else 20 + row for row in range(N)]
+    table = read(with_column("age", ages))
+    np.testing.assert_array_equal(table.X[:, 0], [np.nan if a == word else a for a in ages])
+    assert f"14, such as {word!r} on line 2" in str(table)
+    assert len(read(with_column("age", range(5, 5 + 2 * N, 2)), "age").y) == N
+
+
+def test_labels_that_are_mostly_numbers_stay_labels(read):
+    table = read(with_column("doors", ["2", "3", "4", "5 or more"] * 10))
+    assert "doors: 5 or more" in table.feature_names
+    table = read(with_column("postcode", [50667, 53111] * 20), categorical=["Postcode"])
+    assert table.feature_names[:2] == ["postcode: 50667", "postcode: 53111"]
+
+
+def test_two_unicode_forms_are_one_label_and_one_name(read):
+    content = houses(header=("area", "Städte", "price")).replace("Köln", "Ko\u0308ln", 5)
+    assert read(content, "Sta\u0308dte").class_names == ["Bonn", "Köln"]
+
+
+def test_a_title_of_several_cells_is_skipped(read):
+    assert read("Exported on,2024-01-05\n" + houses()).y.tolist() == PRICES
+
+
+def test_a_named_separator(read):
+    assert read(houses(" "), separator=" ").y.tolist() == PRICES
+
+
+def test_line_numbers_count_the_lines_inside_a_cell(read):
+    content = with_column("owner", ['"A,\nB"'] * N).replace(",53.5,", ",ask,")
+    assert "'ask' on line 4" in str(read(content))
+
+
+def test_a_line_that_was_cut_short_is_noted(read):
+    assert "too few values: 1, the first being line 42" in str(read(houses() + "170.5,Kö"))
+
+
+def test_too_many_cells_are_refused(read):
+    with pytest.raises(TableError, match="the limit is 50,000,000 cells"):
+        read("," * 10_000 + "\n" * 10_000)
+
+
+def test_the_draw_from_a_long_file_keeps_a_rare_class(read):
+    rows = (f"{2 * row},{'fraud' if row % 1000 == 0 else 'fine'}\n" for row in range(15_000))
+    table = read("x,kind\n" + "".join(rows), "kind")
+    assert np.bincount(table.y).tolist() == [MAX_ROWS - 15, 15]
+    assert (table.y == (table.X[:, 0] % 2000 == 0)).all()
+    assert "'fraud' is rare: 15 of 15,000 rows" in str(table)
+
+
+def test_new_rows_get_the_same_features(read, tmp_path):
+    table, new = read(houses()), tmp_path / "new.csv"
+    new.write_text("Town;area\nBONN;70.5\nUlm;?\n")
+    np.testing.assert_array_equal(table.new_rows(new), [[70.5, 0, 1], [np.nan, 0, 0]])
+    new.write_text("town;area\nBonn;70,5\n")
+    with pytest.raises(TableError, match="'70,5' on line 2.*decimal mark"):
+        table.new_rows(new)

@@ -1,18 +1,20 @@
-"""Reading a CSV file, in any common encoding and dialect, into a table of text."""
+"""Reading a CSV file with pandas into a table of text, with errors that a student can act on."""
 
 from __future__ import annotations
 
 import codecs
-import csv
 import gzip
 import io
 import re
+import unicodedata
 from collections import Counter
 from pathlib import Path
 
 import pandas as pd
 
-_DELIMITERS = ",;\t|"
+MAX_CELLS = 50_000_000
+
+_SEPARATORS = ",;\t|"
 _LINES_SAMPLED = 200
 _NOT_TEXT = {
     b"PK\x03\x04": "an Excel or Numbers workbook, or a zip",
@@ -31,39 +33,51 @@ class TableError(ValueError):
         return [str(self)]
 
 
-def read_cells(path: str | Path, encoding: str | None = None) -> tuple[pd.DataFrame, list[str]]:
-    """Return the cells as stripped text, indexed by line number, and notes on any guesses."""
+def read_cells(
+    path: str | Path,
+    encoding: str | None = None,
+    *,
+    separator: str | None = None,
+    known_column: str | None = None,
+) -> tuple[pd.DataFrame, list[str]]:
+    """Return the cells as stripped text, indexed by line number, and notes on any guesses.
+
+    `known_column` tells the header from a title above it. The table's `attrs` hold the separator.
+    """
     notes: list[str] = []
     text = _decoded(_content(Path(path).expanduser()), encoding, notes)
+    text = unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text))
     # Excel writes and obeys a first line such as "sep=;". It is emptied, to keep line numbers.
-    declared = re.match(r'"?sep=(.)"?(?=[\r\n])', text)
-    text = text[declared.end() :] if declared else text
-    rows = _rows(text, declared[1] if declared else _delimiter(text))
-    if not rows:
-        raise TableError("The file is empty.")
-    width, _ = _usual_width(rows)
-    # Skip any title above the table. A title's row has only one filled cell.
-    first = next((line for line, row in rows.items() if sum(map(bool, row)) > 1), None)
-    if first is None or width < 2:
-        raise TableError(
-            "The file has only one column, or its columns are not separated by commas, "
-            f"semicolons or tabs. {_SAVE_AGAIN}"
-        )
-    if first != min(rows):
+    if declared := re.match(r'"?sep=(.)"?(?=\n)', text):
+        text, separator = text[declared.end() :], separator or declared[1]
+    unquoted = re.sub(r'"[^"\n]*"', "", text).split("\n")
+    separator = separator or _likeliest_separator(unquoted[:_LINES_SAMPLED])
+    widths = pd.Series([line.count(separator) + 1 for line in unquoted])
+    widths.index += 1
+    rows, is_one_line = _parsed(text, separator, widths)
+
+    first = _header_line(rows.head(_LINES_SAMPLED), known_column)
+    if first != rows.index[0]:
         notes.append(f"The column names were taken from line {first}.")
-    header = rows[first]
-    body = {line: row for line, row in rows.items() if line > first}
-    for line, row in body.items():
-        if any(row[len(header) :]):
-            raise TableError(
-                f"Line {line} has {len(row)} values, but line {first} names {len(header)} columns. "
-                "Put quotes around any value that holds the separator, and delete any lines above "
-                "the column names."
-            )
-    if short := [line for line, row in body.items() if len(row) < min(width, len(header))]:
+    header, body = rows.loc[first], rows.loc[first + 1 :]
+    width = widths[first] if is_one_line[first] else header[header != ""].index[-1] + 1
+    if len(long := body.index[(body.iloc[:, width:] != "").any(axis=1)]):
+        raise TableError(
+            f"Line {long[0]} has {widths[long[0]]} values, but line {first} names {width} columns. "
+            "Put quotes around any value that holds the separator, and delete any lines above "
+            f'the column names. If the separator is not {separator!r}, name it: separator=";".'
+        )
+    body_widths = widths[body.index][is_one_line[body.index]]
+    if len(short := body_widths.index[body_widths < min(width, body_widths.median())]):
         notes.append(f"Lines with too few values: {len(short)}, the first being line {short[0]}.")
-    padded = [(row + [""] * len(header))[: len(header)] for row in body.values()]
-    return pd.DataFrame(padded, list(body), _distinct(header), dtype=object), notes
+    cells = body.iloc[:, :width].set_axis(_distinct(list(header.iloc[:width])), axis=1)
+    cells.attrs["separator"] = separator
+    return cells, notes
+
+
+def plain_name(name: object) -> str:
+    """Return a name without its differences of case, spacing and Unicode form."""
+    return " ".join(unicodedata.normalize("NFC", str(name)).split()).casefold()
 
 
 def _content(path: Path) -> bytes:
@@ -113,43 +127,70 @@ def _decoded(content: bytes, encoding: str | None, notes: list[str]) -> str:
     return content.decode("cp1252", errors="replace")
 
 
-def _rows(text: str, delimiter: str) -> dict[int, list[str]]:
-    """Return the rows that are not blank, keyed by the line on which each starts."""
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-    rows, line = {}, 1
-    try:
-        for row in reader:
-            # A multi-line cell with this many delimiters means that a quote was not closed.
-            if sum(cell.count(delimiter) for cell in row if "\n" in cell) > 50:
-                raise csv.Error
-            if any(cells := [cell.strip() for cell in row]):
-                rows[line] = cells
-            line = reader.line_num + 1
-    except csv.Error:
-        raise TableError(f"Line {line} opens a quotation mark that is not closed.") from None
-    return rows
+def _likeliest_separator(lines: list[str]) -> str:
+    """Return the separator that splits the most lines into the same number of values.
 
-
-def _usual_width(rows: dict[int, list[str]]) -> tuple[int, int]:
-    """Return the commonest number of values in a row, and how many rows have it."""
-    return Counter(map(len, rows.values())).most_common(1)[0]
-
-
-def _delimiter(text: str) -> str:
-    """Return the delimiter that splits the most lines into the same number of values.
-
-    A tie goes to the delimiter that gives more values.
-
-    csv.Sniffer is misled by decimal commas and by a title line.
+    pandas looks at the first line alone, and so is misled by a title.
     """
-    sample = text.splitlines()[:_LINES_SAMPLED]
 
-    def merit(delimiter: str) -> tuple[int, int]:
-        unquoted = (re.sub(r'"[^"]*"', "", line) for line in sample)
-        counts = Counter(line.count(delimiter) for line in unquoted if delimiter in line)
-        return max(((lines, count) for count, lines in counts.items()), default=(0, 0))
+    def merit(separator: str) -> tuple[int, int]:
+        counts = Counter(line.count(separator) for line in lines if separator in line)
+        return max(((n_lines, count) for count, n_lines in counts.items()), default=(0, 0))
 
-    return max(_DELIMITERS, key=merit)
+    return max(_SEPARATORS, key=merit)
+
+
+def _parsed(text: str, separator: str, widths: pd.Series) -> tuple[pd.DataFrame, pd.Series]:
+    """Return the rows that are not blank, by their first line, and which of them are one line."""
+    if len(separator) != 1 or not separator.isascii() or separator in '"\n\r':
+        raise TableError(f'separator should be one character, such as ";", not {separator!r}.')
+    if len(widths) * widths.max() > MAX_CELLS:
+        raise TableError(
+            f"The file has {len(widths):,} lines of up to {widths.max():,} values, and the limit "
+            f"is {MAX_CELLS:,} cells. Save fewer rows or columns."
+        )
+    try:
+        rows = pd.read_csv(
+            io.StringIO(text + "\n"),
+            sep=separator,
+            names=range(widths.max()),
+            dtype=object,
+            na_filter=False,
+            skip_blank_lines=False,
+            skipinitialspace=True,
+            low_memory=False,
+        )
+    except pd.errors.ParserError as error:
+        if opened := re.search(r"inside string starting at row (\d+)", str(error)):
+            raise _open_quote(int(opened[1]) + 1) from None
+        raise TableError(f"The file cannot be read as CSV. {error}") from None
+    joined = pd.Series(["".join(row) for row in rows.to_numpy()], dtype=object)
+    breaks = joined.str.count("\n")
+    rows.index = joined.index = breaks.index = pd.Index((breaks + 1).cumsum() - breaks)
+    # Two stray quotation marks make one cell of all the lines between them.
+    if len(swallowed := rows.index[(breaks > 0) & (joined.str.count(re.escape(separator)) > 50)]):
+        raise _open_quote(swallowed[0])
+    rows = rows[joined.str.strip() != ""].map(str.strip).astype(object)
+    if rows.empty:
+        raise TableError("The file is empty.")
+    return rows, breaks == 0
+
+
+def _open_quote(line: int) -> TableError:
+    return TableError(f"Line {line} opens a quotation mark that is not closed.")
+
+
+def _header_line(rows: pd.DataFrame, known_column: str | None) -> int:
+    """Return the first line of several cells that names the known column, or else the first."""
+    rows = rows[(rows != "").sum(axis=1) > 1]
+    if rows.empty:
+        raise TableError(
+            "The file has only one column, or its columns are not separated by commas, "
+            f'semicolons or tabs. {_SAVE_AGAIN} Or name the separator: separator=" ".'
+        )
+    if not known_column:
+        return int(rows.index[0])
+    return int((rows.map(plain_name) == plain_name(known_column)).any(axis=1).idxmax())
 
 
 def _distinct(header: list[str]) -> list[str]:

@@ -10,17 +10,22 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from treeschool.data.csv_file import TableError, read_cells
+from treeschool.data.csv_file import TableError, plain_name, read_cells
+from treeschool.data.own_columns import (
+    FEW_VALUES,
+    SHARE_READABLE,
+    ColumnReader,
+    Encoding,
+    as_numbers,
+    example,
+)
 
 PENGUINS = Path(__file__).parent / "files" / "penguins.csv.gz"
 MIN_ROWS, MAX_ROWS = 30, 5000
 MAX_CATEGORIES = 30
 MIN_CLASS_ROWS = 10
 
-_MAX_NUMBERED_CLASSES = 10
-_SHARE_READABLE = 0.9
-_MISSING = r"(?i)|n/?a|nan|null|[?.]|[-–—]+|-?inf|#[a-z/0]+[!?]?"
-_DECORATION = r"[\s\u00a0\u202f'’$€£¥￥₹%]"
+_ROWS_KEPT_OF_A_CLASS = 100
 _DATE = r"(\d{4}[-/.年]\d\d?[-/.月]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4})([日 T].*)?"
 
 
@@ -29,6 +34,7 @@ class OwnTable:
     """A table that is ready for a learner.
 
     `X` has NaN where a number is missing. `class_names` is None for regression.
+    `title` names the target and the file.
     """
 
     X: np.ndarray
@@ -36,11 +42,43 @@ class OwnTable:
     feature_names: list[str]
     class_names: list[str] | None
     notes: list[str]
+    title: str = "Your table"
+    encodings: Sequence[Encoding] = ()
+    missing: Sequence[str] = ()
 
     def __str__(self) -> str:
-        aim = "a number" if self.class_names is None else "one of " + ", ".join(self.class_names)
+        aim = "a number"
+        if self.class_names is not None:
+            counts = zip(self.class_names, np.bincount(self.y), strict=False)
+            aim = "one of " + ", ".join(f"{name} ({count:,} rows)" for name, count in counts)
         size = f"{len(self.y):,} rows and {len(self.feature_names)} features"
-        return "\n".join([f"{size}, to predict {aim}.", *(f"- {note}" for note in self.notes)])
+        notes = (f"- {note}" for note in self.notes)
+        return "\n".join([self.title, f"{size}, to predict {aim}.", *notes])
+
+    def new_rows(
+        self, path: str | Path, *, encoding: str | None = None, separator: str | None = None
+    ) -> np.ndarray:
+        """Read another file with the same columns into the same features, to predict its rows.
+
+        It needs no target. A category that this table lacks is 0 in every one-hot feature.
+        """
+        known = self.encodings[0].column
+        cells, _ = read_cells(path, encoding, separator=separator, known_column=known)
+        reader, parts = ColumnReader(cells, None, self.missing or None, []), []
+        for each in self.encodings:
+            name = _column_named(each.column, cells)
+            column = cells[name] if each.categories else reader.present(name)
+            other_mark = "," if each.decimal == "." else "."
+            misread = (
+                as_numbers(column, each.decimal).isna() & as_numbers(column, other_mark).notna()
+            )
+            if misread.any() and not each.categories:
+                raise TableError(
+                    f"{name!r} has {example(column[misread])}, but in the first file its decimal "
+                    f"mark is {each.decimal!r}. Save both files in the same way."
+                )
+            parts.append(each.features(column.reindex(cells.index, fill_value="")))
+        return np.hstack(parts)
 
 
 def read_table(
@@ -50,43 +88,67 @@ def read_table(
     leave_out: Sequence[str] = (),
     task: str | None = None,
     encoding: str | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    missing: Sequence[str] | None = None,
+    categorical: Sequence[str] = (),
 ) -> OwnTable:
     """Read a CSV file whose first row names the columns, or raise a TableError that says why not.
 
-    target     the name of the column to predict
-    leave_out  the names of columns that must not be features
-    task       "classification" or "regression", where the guess from the target is wrong
-    encoding   for a file that is neither Unicode nor Western European
+    target       the name of the column to predict
+    leave_out    the names of columns that must not be features
+    task         "classification" or "regression", where the guess from the target is wrong
+    encoding     for a file that is neither Unicode nor Western European
+    separator    the character between the values, such as ";"
+    decimal      "." or ",": whether 1.234 is a little over one, or over a thousand
+    missing      the texts that mean "no value", in place of the usual NA, ?, - and so on.
+                 An empty cell is always missing
+    categorical  the names of columns whose numbers are labels, such as postcodes
+
+    A table needs 30 rows. Of more than 5,000, that many are drawn at random.
     """
     if task not in (None, "classification", "regression"):
         raise TableError(f'task should be "classification" or "regression", not {task!r}.')
-    cells, notes = read_cells(path, encoding)
+    if decimal not in (None, ".", ","):
+        raise TableError(f'decimal should be "." or ",", not {decimal!r}.')
+    missing = None if missing is None else _listed(missing)
+    cells, notes = read_cells(path, encoding, separator=separator, known_column=target)
     target = _column_named(target, cells)
-    unwanted = [leave_out] if isinstance(leave_out, str) else leave_out
-    unused = {target, *(_column_named(name, cells) for name in unwanted)}
+    unused = {target, *(_column_named(name, cells) for name in _listed(leave_out))}
+    as_labels = {_column_named(name, cells) for name in _listed(categorical)}
     _require_rows(len(cells))
-    cells = _without_totals(cells, notes)
-    cells = cells.mask(cells.apply(lambda column: column.str.fullmatch(_MISSING)))
-    decimal_mark = _decimal_mark(cells)
-    targets, class_names = _targets(cells[target].dropna(), decimal_mark, task, notes)
-    if n_unlabelled := len(cells) - len(targets):
-        notes.append(f"Rows left out for want of a target: {n_unlabelled}.")
+    reader = ColumnReader(_without_totals(cells, notes), decimal, missing, notes)
+    targets, class_names = _targets(reader, target, task, target in as_labels)
+    if n_unlabelled := len(reader.cells) - len(targets):
+        notes.append(f"Rows left out because they have no target: {n_unlabelled}.")
     _require_rows(len(targets))
-
-    features: list[tuple[str, pd.Series]] = []
-    for name in cells.columns.drop(list(unused)):
-        features += _features(cells[name], decimal_mark, notes)
-    if not features:
-        raise TableError(" ".join(["No column is left to predict from.", *notes]))
-    X = np.column_stack([column[targets.index] for _, column in features]).astype(float)
-    y = targets.to_numpy()
-    if len(y) > MAX_ROWS:
-        notes.append(f"To be quick, {MAX_ROWS:,} of the {len(y):,} rows were drawn at random.")
-        drawn = np.random.default_rng(0).choice(len(y), MAX_ROWS, replace=False)
-        X, y = X[drawn], y[drawn]
     if class_names is not None:
-        _require_two_classes(y, target)
-    return OwnTable(X, y, [name for name, _ in features], class_names, notes)
+        _check_classes(targets.to_numpy(), class_names, target, notes)
+
+    names = cells.columns.drop(list(unused))
+    encodings = [each for name in names if (each := _encoding(reader, name, name in as_labels))]
+    if not encodings:
+        raise TableError(" ".join(["No column is left to predict from.", *notes]))
+    if len(targets) > MAX_ROWS:
+        targets = targets.iloc[_drawn(targets.to_numpy(), class_names, notes)]
+    parts = []
+    for each in encodings:
+        column = cells[each.column] if each.categories else reader.present(each.column)
+        parts.append(each.features(column.reindex(targets.index, fill_value="")))
+    return OwnTable(
+        np.hstack(parts),
+        targets.to_numpy(),
+        [name for each in encodings for name in each.feature_names],
+        class_names,
+        notes,
+        f"{target!r} in {Path(path).name}",
+        encodings,
+        missing or (),
+    )
+
+
+def _listed(names: Sequence[str]) -> list[str]:
+    return [str(name) for name in ([names] if isinstance(names, str | int | float) else names)]
 
 
 def _column_named(name: str, cells: pd.DataFrame) -> str:
@@ -94,11 +156,12 @@ def _column_named(name: str, cells: pd.DataFrame) -> str:
     if name in columns:
         return name
     for column in columns:
-        if column.casefold() == " ".join(str(name).split()).casefold():
+        if plain_name(column) == plain_name(name):
             return column
     raise TableError(
         f"No column is named {name!r}. The table's first row should name the columns, and it "
-        f"reads: {', '.join(map(repr, columns[:40]))}."
+        f"reads: {', '.join(map(repr, columns[:40]))}. If that is divided in the wrong places, "
+        'name the separator: separator=";".'
     )
 
 
@@ -107,12 +170,35 @@ def _require_rows(n_rows: int) -> None:
         raise TableError(f"Cross-validation needs {MIN_ROWS} rows with a target, not {n_rows}.")
 
 
-def _require_two_classes(y: np.ndarray, target: str) -> None:
-    if np.count_nonzero(np.bincount(y) >= MIN_CLASS_ROWS) < 2:
+def _check_classes(y: np.ndarray, names: list[str], target: str, notes: list[str]) -> None:
+    counts = np.bincount(y)
+    if np.count_nonzero(counts >= MIN_CLASS_ROWS) < 2:
         raise TableError(
             f"{target!r} needs two classes with {MIN_CLASS_ROWS} rows or more each. "
             'If it is an amount, pass task="regression".'
         )
+    if counts.min() < counts.max() / 5:
+        notes.append(
+            f"The class {names[counts.argmin()]!r} is rare: {counts.min():,} of {len(y):,} rows. "
+            "A model that never predicts it can still have a low error rate."
+        )
+
+
+def _drawn(y: np.ndarray, class_names: list[str] | None, notes: list[str]) -> np.ndarray:
+    """Return the positions of MAX_ROWS random rows, with enough rows of every class."""
+    notes.append(f"To be quick, {MAX_ROWS:,} of the {len(y):,} rows were drawn at random.")
+    rng = np.random.default_rng(0)
+    drawn = rng.choice(len(y), MAX_ROWS, replace=False)
+    if class_names is None:
+        return drawn
+    order = np.concatenate([drawn, rng.permutation(np.setdiff1d(np.arange(len(y)), drawn))])
+    is_spare = pd.Series(order).groupby(y[order]).cumcount().to_numpy() >= _ROWS_KEPT_OF_A_CLASS
+    if not is_spare[MAX_ROWS:].all():
+        notes.append(
+            f"The draw keeps up to {_ROWS_KEPT_OF_A_CLASS} rows of each rare class, "
+            "so such a class has a larger share here than in the file."
+        )
+    return order[np.sort(np.argsort(is_spare, kind="stable")[:MAX_ROWS])]
 
 
 def _without_totals(cells: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
@@ -124,106 +210,63 @@ def _without_totals(cells: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     return cells
 
 
-def _numbers(column: pd.Series, decimal_mark: str) -> pd.Series:
-    """Return the cells as floats, with NaN for any that is not a number with this decimal mark."""
-    grouping = "," if decimal_mark == "." else "."
-    whole = rf"([1-9]\d{{0,2}}(\{grouping}\d\d\d?)*\{grouping}\d{{3}}|\d*)"
-    number = rf"[-+]?{whole}(\{decimal_mark}\d*)?([eE][-+]?\d+)?"
-    text = column.dropna().str.replace(_DECORATION, "", regex=True).str.replace("−", "-")
-    text = text.str.replace(r"^\((.*)\)$", r"-\1", regex=True)  # in accounts, (5) means -5
-    text = text[text.str.fullmatch(number).astype(bool)]
-    plain = text.str.replace(grouping, "").str.replace(decimal_mark, ".")
-    values = pd.to_numeric(plain, errors="coerce").astype(float)
-    return values[np.isfinite(values)].reindex(column.index)
-
-
-def _decimal_mark(cells: pd.DataFrame) -> str:
-    """Return the decimal mark that makes more cells numbers. A tie, as for 1,234, gives "."."""
-    sample = pd.Series(cells.head(1000).to_numpy().ravel(), dtype=object)
-    return max(".,", key=lambda mark: _numbers(sample, mark).count())
-
-
-def _as_numeric(column: pd.Series, decimal_mark: str, notes: list[str]) -> pd.Series | None:
-    """Return the column's numbers, or None for a column of text."""
-    marks = sorted(".,", key=lambda mark: mark != decimal_mark)
-    numbers = max((_numbers(column, mark) for mark in marks), key=pd.Series.count)
-    if numbers.count() < _SHARE_READABLE * column.count():
-        return None
-    if len(strays := column[numbers.isna()].dropna()):
-        notes.append(
-            f"{column.name!r} has values that are not numbers, which count as missing: "
-            f"{len(strays)}, such as {_first(strays)}."
-        )
-    return numbers
-
-
-def _first(column: pd.Series) -> str:
-    return f"{column.iloc[0][:40]!r} on line {column.index[0]}"
-
-
-def _one_spelling(column: pd.Series) -> pd.Series:
-    """Give each category its first spelling, so that "Yes" and "yes" become one category."""
-    present = column.dropna()
-    return present.groupby(present.str.casefold()).transform("first").reindex(column.index)
-
-
 def _targets(
-    column: pd.Series, decimal_mark: str, task: str | None, notes: list[str]
+    reader: ColumnReader, name: str, task: str | None, as_labels: bool
 ) -> tuple[pd.Series, list[str] | None]:
     """Return the targets of the rows that have one, and the class names for classification."""
-    if column.nunique() < 2:
-        raise TableError(f"{column.name!r} is empty or never varies: there is nothing to predict.")
-    numbers = _as_numeric(column, decimal_mark, notes)
-    if numbers is None:
-        labels = _one_spelling(column)
-        if task == "regression" or labels.nunique() > MAX_CATEGORIES:
-            strays = column[_numbers(column, decimal_mark).isna()]
-            raise TableError(
-                f"{column.name!r} holds text, such as {_first(strays)}, with {labels.nunique()} "
-                f"different values. A target is a number, or has {MAX_CATEGORIES} classes at most."
+    numeric = None if as_labels else reader.numbers(name, is_target=True)
+    values = numeric[0] if numeric else reader.labels(name, is_target=True)
+    if (n_values := values.nunique()) < 2:
+        raise TableError(f"{name!r} is empty or never varies: there is nothing to predict.")
+    if numeric:
+        if task is None and n_values <= FEW_VALUES and (values % 1 == 0).all():
+            reader.notes.append(
+                'The target was read as classes. For amounts, pass task="regression".'
             )
-    else:
-        labels = numbers.dropna()
-        if task is None and labels.nunique() <= _MAX_NUMBERED_CLASSES and (labels % 1 == 0).all():
-            notes.append('The target was taken for classes. For amounts, pass task="regression".')
         elif task != "classification":
-            return labels, None
-        if labels.nunique() > MAX_CATEGORIES:
-            raise TableError(f"{column.name!r} has more than {MAX_CATEGORIES} classes.")
-    codes, classes = pd.factorize(labels, sort=True)
-    names = [name if isinstance(name, str) else f"{name:g}" for name in classes]
-    return pd.Series(codes, labels.index), names
+            return values, None
+        if n_values > MAX_CATEGORIES:
+            raise TableError(f"{name!r} has more than {MAX_CATEGORIES} classes.")
+    elif task == "regression" or n_values > MAX_CATEGORIES:
+        words = values[as_numbers(values, reader.decimal or ".").isna()]
+        raise TableError(
+            f"{name!r} holds text, such as {example(words if len(words) else values)}, with "
+            f"{n_values} different values. A target is a number, or has {MAX_CATEGORIES} classes "
+            "at most."
+        )
+    codes, classes = pd.factorize(values, sort=True)
+    names = [each if isinstance(each, str) else f"{each:.15g}" for each in classes]
+    return pd.Series(codes, values.index), names
 
 
-def _features(
-    column: pd.Series, decimal_mark: str, notes: list[str]
-) -> list[tuple[str, pd.Series]]:
-    """Return a column's features: one if numeric, one for each category if text, or none."""
-    present, name = column.dropna(), str(column.name)
-    if present.empty:
-        return []
-    numbers = _as_numeric(column, decimal_mark, notes)
-    if reason := _why_useless(present, numbers):
-        notes.append(f"{name!r} was left out: {reason}.")
-        return []
-    if numbers is not None:
-        return [(name, numbers)]
-    categories = _one_spelling(column)
-    counts = categories.value_counts()
+def _encoding(reader: ColumnReader, name: str, as_labels: bool) -> Encoding | None:
+    """Return how the column becomes features, or None if it is of no use."""
+    numeric = None if as_labels else reader.numbers(name)
+    values = numeric[0] if numeric else reader.labels(name)
+    if values.empty:
+        return None
+    if reason := _why_useless(values, len(reader.cells), is_numeric=bool(numeric)):
+        reader.notes.append(f"{name!r} was left out: {reason}.")
+        return None
+    if numeric:
+        return Encoding(name, decimal=numeric[1])
+    counts = values.value_counts()
     if len(counts) > MAX_CATEGORIES:
-        notes.append(f"{name!r} keeps the {MAX_CATEGORIES} commonest of {len(counts)} categories.")
-    return [(f"{name}: {kept}", categories == kept) for kept in counts.index[:MAX_CATEGORIES]]
+        reader.notes.append(
+            f"{name!r} keeps the {MAX_CATEGORIES} commonest of {len(counts)} categories."
+        )
+    return Encoding(name, categories=tuple(counts.index[:MAX_CATEGORIES]))
 
 
-def _why_useless(present: pd.Series, numbers: pd.Series | None) -> str | None:
-    if present.nunique() == 1:
+def _why_useless(values: pd.Series, n_rows: int, *, is_numeric: bool) -> str | None:
+    if values.nunique() == 1:
         return "it never varies"
-    if numbers is not None:
-        named_id = re.search(r"(?i:(^|[ _])id$)|[a-z]I[dD]$", str(present.name))
-        counting = (numbers.diff().iloc[1:] == 1).all()
-        return "it numbers the rows" if counting or (named_id and present.is_unique) else None
-    if present.str.fullmatch(_DATE).mean() >= _SHARE_READABLE:
-        return "it holds dates. If you mean to predict the future, shuffled folds will flatter you"
-    if present.nunique() > max(len(present) / 2, _MAX_NUMBERED_CLASSES):
-        return f"it is text that seldom repeats, such as {_first(present)}"
+    if is_numeric:
+        named_id = re.search(r"(?i:(^|[ _])id$)|[a-z]I[dD]$", str(values.name))
+        counting = len(values) == n_rows and (values.diff().iloc[1:] == 1).all()
+        return "it numbers the rows" if counting or (named_id and values.is_unique) else None
+    if values.str.fullmatch(_DATE).mean() >= SHARE_READABLE:
+        return "it holds dates. To predict the future, do not trust shuffled folds"
+    if values.nunique() > max(len(values) / 2, FEW_VALUES):
+        return f"it is text that seldom repeats, such as {example(values)}"
     return None
