@@ -50,7 +50,7 @@ FIT_PREDICT = Exercise(
         ),
         Mistake(
             "no better than one tree",
-            "Only the last tier is left. Each thermometer is noisy, and one tree consults few of "
+            "Only the last tier is left. Each thermometer is noisy, and one tree uses few of "
             "them: average many trees, or boost.",
             "return single_tree(X_train, y_train, X_test, min_rows=20)",
         ),

@@ -47,6 +47,7 @@ CROSS_VALIDATED_SEARCH = Exercise(
             lambda rng: _search(rng, RMSE, slope=4),
             repeat=1,
             probe=with_settings,
+            title="One hyperparameter, the least error first",
         ),
         Check(
             "Every combination of several settings",
@@ -63,6 +64,7 @@ CROSS_VALIDATED_SEARCH = Exercise(
             lambda rng: _search(rng, RMSE, slope=2, scale=3, shift=2),
             repeat=1,
             probe=with_settings,
+            title="Every combination of several hyperparameters",
         ),
         Check(
             "Another measure of error",
@@ -102,7 +104,7 @@ CROSS_VALIDATED_SEARCH = Exercise(
         ),
         Mistake(
             "the settings never used",
-            "Every combination has the same error, so the settings do not reach the learner.",
+            "Every combination has the same error, so its values do not reach the learner.",
             {"partial(learner, **settings)": "learner"},
         ),
         Mistake(

@@ -174,7 +174,7 @@ STACK_PREDICTIONS = Exercise(
         ),
         Mistake(
             "test rows predicted from one fold",
-            "For the test rows, fit each learner afresh on all the training rows, not on a fold's.",
+            "For the test rows, fit each learner again, on all the training rows, not on a fold's.",
             {_REFIT: "learner(X_train[folds[-1][0]], y_train[folds[-1][0]], X_test)"},
         ),
         Mistake(
@@ -185,7 +185,7 @@ STACK_PREDICTIONS = Exercise(
         ),
         Mistake(
             "a row for each learner",
-            "The meta-learner's tables are on their sides: each learner should be a column.",
+            "The meta-learner's tables are transposed: each learner should be a column.",
             {
                 "np.column_stack(training_columns)": "np.array(training_columns)",
                 "np.column_stack(test_columns)": "np.array(test_columns)",

@@ -9,6 +9,7 @@ from treeschool.plots.lab_10_choosing_a_model.results import (
     fits,
     images,
     predicted_against_true,
+    ranking,
     search_grid,
 )
 
@@ -22,6 +23,7 @@ __all__ = [
     "network",
     "out_of_fold",
     "predicted_against_true",
+    "ranking",
     "search_grid",
     "stack",
 ]

@@ -43,7 +43,7 @@ def stack(names: Sequence[str]) -> None:
     """Draw the two passes of stacking, one above the other."""
     fig, axes = figure(2, 1, size=(9, 4.6))
     passes = [
-        ("First, learn whom to trust", "training\nrows", "out-of-fold\npredictions", "is fitted"),
+        ("First, learn how to combine", "training\nrows", "out-of-fold\npredictions", "is fitted"),
         ("Then predict", "test\nrows", "predictions from\nall training rows", "predicts"),
     ]
     for ax, (title, rows, table, verb) in zip(axes, passes, strict=True):

@@ -17,7 +17,7 @@ Scores = Mapping[str, float]
 def fits(learners: Mapping[str, Learner], carats: np.ndarray, prices: np.ndarray) -> None:
     """Plot each learner's fit of price to carats, which is an (n, 1) table."""
     fig, axes = figure(
-        1, len(learners), size=(10.5, 3.4), title="Three unlike learners", sharey=True
+        1, len(learners), size=(10.5, 3.4), title="Three different learners", sharey=True
     )
     for ax, (name, learner) in zip(axes, learners.items(), strict=True):
         _fit(ax, learner, carats, prices)
@@ -56,6 +56,29 @@ def bars(series: Mapping[str, Scores], *, title: str, xlabel: str, form: str = "
     ax.set(title=title, xlabel=xlabel)
     if len(series) > 1:
         fig.legend(loc="outside lower center", ncols=len(series), frameon=False)
+    show(fig)
+
+
+def ranking(
+    results: Sequence[tuple[Mapping[str, Any], float]],
+    *,
+    title: str,
+    xlabel: str,
+    form: Callable[[float], str],
+) -> None:
+    """Draw a bar for each result of a search over kinds of model. `form` formats an error."""
+    names = [
+        ", ".join(value if name == "kind" else f"{name}={value}" for name, value in one.items())
+        for one, _ in results
+    ]
+    fig, ax = figure(size=(8.5, 1.3 + 0.35 * len(results)))
+    drawn = ax.barh(names, [error for _, error in results], color=BLUE)
+    ax.bar_label(drawn, fmt=form, padding=3)
+    ax.invert_yaxis()
+    ax.margins(x=0.16)
+    # The title holds the user's own names, in which $ must not start a formula.
+    ax.set_title(title, parse_math=False)
+    ax.set_xlabel(xlabel)
     show(fig)
 
 
