@@ -9,7 +9,7 @@ import pytest
 from nbclient import NotebookClient
 
 from end_to_end.test_stock_nbgrader import cell_rows, stock_points
-from own_course.editing import NEW, built, handed_in, judged, points
+from own_course.editing import NEW, Solution, built, example, handed_in, judged, points
 from own_course.shapes import QUESTIONS, SECRETS, WORTH, change_first_lab, students, write_lab
 from support import FIRST, grade, hand_in, nbgrader, treeschool
 from treeschool_grader.course import Course
@@ -93,6 +93,19 @@ def test_a_changed_lab_from_the_release_to_the_export(new_course, tmp_path):
     treeschool(new_course, "mark", 1, "--take", hand_in(tmp_path, {"m.csv": marks}) / "m.csv")
     treeschool(new_course, "export", 1, "--to", "csv", "--out", "grades.csv")
     assert f"{sum(earned.values()) + 2:.2f}" in (new_course.root / "grades.csv").read_text("utf-8")
+
+
+def test_a_changed_lab_in_one_file(new_course, tmp_path):
+    change_first_lab(new_course)
+    treeschool(new_course, "release", tmp_path / "colab", "--labs", 1, "--colab")
+    path, solution = tmp_path / "colab" / f"{FIRST}.ipynb", Solution(new_course)
+    notebook = nbformat.read(path, 4)
+    notebook.cells = [cell for cell in notebook.cells if cell.id == "toolkit"]
+    nbformat.write(notebook, path)
+    cells = [solution[id].source for id in ("given_split_dataset", "cell-1a")]
+    setup = example("from treeschool import check")
+    shown = outputs(path, setup, *cells, "needs(split_dataset)\ncheck(tallest)")
+    assert shown["more_3"] == "✓ tallest: the check passes"
 
 
 def test_the_assignment_in_nbgraders_own_guide(new_course):

@@ -13,7 +13,6 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from treeschool.checking.lab import CHECKS, LAB_FILE, PUBLIC
-from treeschool.notebook.roles import HIDDEN
 from treeschool_grader.authoring.build import build
 from treeschool_grader.authoring.public_checks import lab_file
 from treeschool_grader.course import Course
@@ -21,10 +20,8 @@ from treeschool_grader.course.settings import Settings
 from treeschool_grader.errors import UsageError
 from treeschool_grader.files import package_files
 from treeschool_grader.labs.course_lab import CourseLab, load_lab
+from treeschool_grader.labs.regions import HIDDEN_TESTS, MARK_SCHEME, has_region, parted
 from treeschool_grader.marking.rubric import split_rubric
-
-_HIDDEN_TESTS = re.compile(rf"(?ms)^[ \t]*{HIDDEN}.*?### END HIDDEN TESTS[^\n]*\n?")
-_MARK_SCHEME = re.compile(r"(?ms)^[^\n]*BEGIN MARK SCHEME.*?END MARK SCHEME[^\n]*\n?")
 
 
 @dataclass(frozen=True)
@@ -91,7 +88,7 @@ def as_file(notebook: dict[str, Any]) -> bytes:
 def _terms(lab: CourseLab, settings: Settings) -> str:
     """Return the text that states the points, the due date and the cost of lateness."""
     parts = [f"{lab.max_points(name):g} for `{name}`" for name in lab.exercises]
-    in_words = [lab.points.get(c.grade_id or "", 0) for c in lab.cells if c.kind == "markdown"]
+    in_words = [question.points for question in lab.questions.values()]
     if n_written := sum(points > 0 for points in in_words):
         parts.append(f"{sum(in_words):g} for the written answer{'s' * (n_written > 1)}")
     lines = [f"**Points:** {sum(lab.points.values()):g} in all: {', '.join(parts)}."]
@@ -109,10 +106,10 @@ def _for_students(solution: dict[str, Any]) -> dict[str, Any]:
     """Take out of a solution what is for graders: rubrics, and hidden tests, which need ours."""
     cells = []
     for cell in solution["cells"]:
-        source = _MARK_SCHEME.sub("", source_of(cell))
+        source = parted(source_of(cell), MARK_SCHEME)[0]
         is_answer = cell["metadata"].pop("nbgrader", {}).get("solution")
-        if HIDDEN in source:
-            source, cell["outputs"] = _HIDDEN_TESTS.sub("", source), []
+        if has_region(source, HIDDEN_TESTS):
+            source, cell["outputs"] = parted(source, HIDDEN_TESTS)[0], []
             if not re.search(r"(?m)^[ \t]*[^#\s]", source):
                 continue
         elif cell["cell_type"] == "markdown" and is_answer:

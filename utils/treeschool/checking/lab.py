@@ -171,12 +171,22 @@ def lab_of(exercise: str) -> Lab | None:
         if exercise in lab.exercises:
             return lab
     path = next(PUBLIC.glob(f"*/{exercise}.json"), None) if exercise.isidentifier() else None
-    return _load(path.parent, path.parent.name) if path else None
+    if path:
+        return _load(path.parent, path.parent.name)
+    # An exercise that is a test cell has no file of its own.
+    return next((lab for lab in _toolkit_labs() if exercise in lab.tests), None)
 
 
 def is_given(name: str) -> bool:
-    """Return whether the lab beside the notebook gives a function, which may be ours to ask for."""
-    return any(name in lab.given for lab in _labs_beside())
+    """Return whether a function is given code here, though a lesson may still wait for it."""
+    if any(name in lab.given for lab in _labs_beside()):
+        return True
+    return lab_of(name) is None and any(name in lab.given for lab in _toolkit_labs())
+
+
+def _toolkit_labs() -> Iterator[Lab]:
+    """A lab in one file has a toolkit of its own, which holds the course's version of that lab."""
+    return (_load(path.parent, path.parent.name) for path in PUBLIC.glob(f"*/{LAB_FILE}"))
 
 
 def _labs_beside(notebook_folder: Path | None = None) -> Iterator[Lab]:
