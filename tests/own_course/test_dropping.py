@@ -5,7 +5,18 @@ import shutil
 
 import pytest
 
-from own_course.editing import Solution, built, code, example, handed_in, judged, points
+from own_course.editing import (
+    Solution,
+    answer,
+    asserts,
+    built,
+    code,
+    example,
+    function,
+    handed_in,
+    judged,
+    points,
+)
 from support import FIRST, LABS, lab_of, sitting
 from treeschool.checking.lab import public_lab
 from treeschool_grader.authoring.build import build
@@ -94,6 +105,13 @@ def test_a_comment_of_the_instructors_survives_in_a_given_answer(new_course):
 def test_a_later_lab_still_copies_from_labs_that_are_gone(new_course):
     for folder in [*new_course.root.glob("*/0[12]_*")]:
         shutil.rmtree(folder)
+    assert build(new_course, [PRUNING]) == []
+
+
+def test_our_labs_do_not_copy_a_courses_own_function_of_the_same_name(new_course):
+    own = answer("mine", function("predict(y)", "return max(y)"))
+    with Solution(new_course) as lab:
+        lab.add_below(f"hidden_{BEST}", own, asserts("test", 1, "assert predict([1]) == 1"))
     assert build(new_course, [PRUNING]) == []
 
 

@@ -126,9 +126,8 @@ def test_check_saved_runs_the_visible_asserts(new_course):
     write_lab(new_course)
     assert "imports pytest" in "".join(built(new_course, NEW))
     mine = new_course.notebook(NEW)
-    mine.write_bytes(
-        handed_in(new_course, NEW, {"q2": "choice = 'x'", "essay": "**Your answer:**"})
-    )
+    blank = dict.fromkeys(["why", "inline", "essay"], "**Your answer:**")
+    mine.write_bytes(handed_in(new_course, NEW, blank | {"q2": "choice = 'x'"}))
     (saved,) = [text for text in outputs(mine).values() if "In the saved file" in text]
     assert saved.count("✓") == len(WORTH) - 1
     assert "✗ choice_test_2" in saved and "assert choice in 'abc'" in saved

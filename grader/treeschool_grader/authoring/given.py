@@ -13,7 +13,7 @@ from treeschool.notebook.parsing import split
 from treeschool.notebook.roles import END, GIVEN, GRADED, START
 from treeschool_grader.authoring.draft import Draft, grading
 from treeschool_grader.course.creation import installed_course
-from treeschool_grader.labs.course_lab import CourseLab, copied_names, load_lab
+from treeschool_grader.labs.course_lab import CourseLab, copied_names, declaration_of, load_lab
 from treeschool_grader.labs.regions import with_our_markers
 
 _HEADER = re.compile(rf"\A((?:[ \t]*(?:#.*)?\n)*?)({GIVEN}\b.*)\n?")
@@ -66,18 +66,22 @@ class GivenCells:
         return filled
 
     def _definition(self, cell: Any, name: str) -> str:
-        for lab in self._sources():
+        for lab in self._sources(name):
             entry = lab.supplied[name][-1] if name in lab.given else lab.model.answer(name)
             if entry and (name in lab.given or name in lab.exercises):
                 return _STEPS_AND_MARKERS.sub("", entry.statement.text)
         raise self._draft.error(cell, f"names {name}, which no earlier lab defines.")
 
-    def _sources(self) -> Iterator[CourseLab]:
+    def _sources(self, name: str) -> Iterator[CourseLab]:
         """Yield the course's earlier labs, and then ours, for what the course has dropped."""
         draft, installed = self._draft, installed_course()
-        yield from (self._load(lab) for lab in draft.course.labs() if lab < draft.lab)
+        earlier = [self._load(lab) for lab in draft.course.labs() if lab < draft.lab]
+        # In a lab of ours a name means our function, though the course may have its own so named.
+        last = [lab for lab in earlier if draft.lab in installed.labs() and _is_own(lab, name)]
+        yield from (lab for lab in earlier if not any(lab is each for each in last))
         if installed.root != draft.course.root:
             yield from (load_lab(installed, lab) for lab in installed.labs())
+        yield from last
 
     @cached_property
     def _built_lines(self) -> set[str]:
@@ -93,6 +97,12 @@ class GivenCells:
         if lab not in installed.labs() or installed.root == self._draft.course.root:
             return {START, END}
         return {line for cell in load_lab(installed, lab).cells for line in _lines(cell.source)}
+
+
+def _is_own(lab: CourseLab, name: str) -> bool:
+    """Return whether the course has added an exercise of this name to a lab."""
+    is_added = name in lab.tests or name in lab.declared_by_course
+    return is_added and all(each.name != name for each in declaration_of(lab.name).exercises)
 
 
 def _lines(source: str) -> set[str]:
