@@ -12,7 +12,7 @@ CHOICE = re.compile(
     r"<details><summary>([A-Z])\. ([^\n]+)</summary>\n\n([✓✗]) (.+?)\n\n</details>\s*", re.DOTALL
 )
 
-pytestmark = pytest.mark.parametrize("lab", LABS[:5] + LABS[7:9])
+pytestmark = pytest.mark.parametrize("lab", LABS)
 
 
 def questions(lab):
