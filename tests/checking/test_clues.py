@@ -2,6 +2,8 @@
 
 import html
 import json
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -223,3 +225,19 @@ def test_clues_reach_the_json_the_feedback_page_and_the_report(new_course, tmp_p
     for page in (new_course.feedback("ada", FIRST), new_course.report(FIRST)):
         first, second = page.read_text(encoding="utf-8").split("<summary>Clue ")[1:]
         assert "3 times" in first and "</details>" not in first and gain["line"] in second
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return 9 ^ 9999999999",
+        "rows = []\n    for _ in range(3):\n        rows.append(y)\n    return np.array(rows).size",
+    ],
+)
+def test_an_edit_that_never_leaves_c_code_does_not_hang_the_check(body, tmp_path):
+    code = f"import numpy as np, treeschool\ndef {ENTROPY}(y):\n    {body}\n"
+    hand_in(tmp_path, {"cell.py": f"{code}treeschool.check({ENTROPY})"})
+    run = subprocess.run(
+        [sys.executable, "cell.py"], cwd=tmp_path, capture_output=True, text=True, timeout=120
+    )
+    assert "CheckFailed" in run.stderr

@@ -40,7 +40,7 @@ _ALLOWED_CALLS = """
     renameat2 dup dup2 dup3 pipe pipe2 poll ppoll select pselect6 umask
     epoll_create1 epoll_ctl epoll_wait epoll_pwait sendto recvfrom getsockname getsockopt
     mmap munmap mremap mprotect madvise brk mbind futex set_robust_list rseq membarrier
-    rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall pause
+    rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall pause setitimer
     clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage
     getpid gettid getppid getuid geteuid getgid getegid getrlimit getrandom getcpu uname sysinfo
     sched_yield sched_getaffinity exit exit_group

@@ -15,6 +15,7 @@ from treeschool.clues.functions import Function
 # Variants of one expression are compiled together, and this global variable picks one.
 SWITCH = "__edit__"
 _MOST_VARIANTS = 40
+_GROWING = re.compile(r"\s*(\w+)(\.append\(|\.insert\(| \+= \[|\[.*\] = \w+$)")
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,8 @@ class Editor:
     def _expression_edits(self, statement: ast.stmt) -> Iterator[Edit]:
         conditions = [getattr(statement, "test", None)]
         waiting = list(ast.iter_child_nodes(statement))
+        # NumPy takes for ever over a list that holds itself, and on Windows nothing stops that.
+        growing = _GROWING.match(self._text(statement))
         for node in waiting:
             if isinstance(node, ast.stmt | ast.excepthandler | ast.JoinedStr | ast.arguments):
                 continue
@@ -87,6 +90,8 @@ class Editor:
             is_callee = any(getattr(other, "func", None) is node for other in waiting)
             by_rank = defaultdict(list)
             for rank, text in expression_edits(node, self._scope, node in conditions):
+                if growing and text == growing[1]:
+                    continue
                 if rank < 2 or not (is_target or is_module or is_callee):
                     by_rank[rank].append(text if is_target else f"({text})")
             start = self._starts[node.lineno] + node.col_offset

@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import ctypes
 import pickle
+import signal
 import sys
 import threading
 import time
@@ -22,6 +23,7 @@ from treeschool.clues.functions import Function, globals_read
 from treeschool.runners.outcome import Outcome, Printed, named
 
 _MOST_DEPTH = 150
+_TICK_SECONDS = 0.005
 _TIMEOUT = Outcome("timeout")
 
 
@@ -75,6 +77,7 @@ class Trials:
                 with self._lock:
                     self._deadline = None
         except _OutOfTime:
+            self._deadline = None
             return _TIMEOUT
         except (Exception, SystemExit) as error:
             frames = traceback.walk_tb(error.__traceback__)
@@ -85,26 +88,60 @@ class Trials:
     @contextmanager
     def running(self) -> Iterator[None]:
         """Silence the trials, and stop any that goes on too long or too deep."""
-        done, target = threading.Event(), ctypes.c_ulong(threading.get_ident())
-
-        def watch() -> None:
-            while not done.wait(0.005):
-                with self._lock:
-                    if self._deadline is not None and time.process_time() > self._deadline:
-                        self._deadline += 0.02
-                        error = ctypes.py_object(_OutOfTime)
-                        ctypes.pythonapi.PyThreadState_SetAsyncExc(target, error)
-
         depth, sink = sys.getrecursionlimit(), Printed()
-        watcher = threading.Thread(target=watch, daemon=True)
-        watcher.start()
+        has_timer = hasattr(signal, "setitimer")
+        by_signal = has_timer and threading.current_thread() is threading.main_thread()
         try:
             sys.setrecursionlimit(sum(1 for _ in traceback.walk_stack(None)) * 2 + _MOST_DEPTH)
             with redirect_stdout(sink), redirect_stderr(sink), np.errstate(all="ignore"):
                 with warnings.catch_warnings(action="ignore"):
-                    yield
+                    with self._signals() if by_signal else self._watcher():
+                        yield
         finally:
             sys.setrecursionlimit(depth)
+
+    def _is_overdue(self) -> bool:
+        """Return whether to interrupt the trial. If it swallows that, this is soon true again."""
+        if self._deadline is None or time.process_time() <= self._deadline:
+            return False
+        self._deadline = time.process_time() + 0.02
+        return True
+
+    @contextmanager
+    def _signals(self) -> Iterator[None]:
+        """A signal also reaches C code that never lets another thread run, as in `9**9**9`."""
+        assert sys.platform != "win32"
+
+        def ring(*_: object) -> None:
+            if self._is_overdue():
+                raise _OutOfTime
+
+        before = signal.signal(signal.SIGVTALRM, ring)
+        signal.siginterrupt(signal.SIGVTALRM, False)
+        signal.setitimer(signal.ITIMER_VIRTUAL, _TICK_SECONDS, _TICK_SECONDS)
+        try:
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+            # The default would end the process if a last signal were still on its way.
+            signal.signal(signal.SIGVTALRM, before or signal.SIG_IGN)
+
+    @contextmanager
+    def _watcher(self) -> Iterator[None]:
+        done, target = threading.Event(), ctypes.c_ulong(threading.get_ident())
+
+        def watch() -> None:
+            while not done.wait(_TICK_SECONDS):
+                with self._lock:
+                    if self._is_overdue():
+                        error = ctypes.py_object(_OutOfTime)
+                        ctypes.pythonapi.PyThreadState_SetAsyncExc(target, error)
+
+        watcher = threading.Thread(target=watch, daemon=True)
+        watcher.start()
+        try:
+            yield
+        finally:
             done.set()
             watcher.join()
 
