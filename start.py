@@ -1,6 +1,7 @@
 """Start Treeschool from a clone, on any system. It installs what is needed into .venv.
 
 python start.py lab [LAB]   open the course in JupyterLab
+python start.py progress    see how far you have come
 python start.py demo        grade a made-up class
 python start.py setup       install everything, with the tools for the tests
 """
@@ -87,7 +88,7 @@ def install(command: str) -> None:
     # The sandbox cannot store bytecode, so without this it would compile a library for each answer.
     compiling = ["--compile-bytecode"] if command == "setup" else []
     has_uv = subprocess.call([*PIP, "install", "--quiet", "uv"], stderr=subprocess.DEVNULL) == 0
-    if not (has_uv and run_uv([step + compiling for step in steps])):
+    if not (has_uv and run_uv([steps[0], steps[1] + compiling])):
         print("uv could not install them. Trying pip, which is slower.", flush=True)
         for step in steps:
             subprocess.check_call([*PIP, "install", "--quiet", "--no-warn-conflicts", *step])
@@ -98,11 +99,11 @@ def main(arguments: list[str]) -> int | str:
     """Return an exit status, or an error's message."""
     if sys.version_info < (3, 11):  # noqa: UP036 (this file is run by whatever Python there is)
         return f"Treeschool needs Python 3.11 or newer, and this is {sys.version.split()[0]}."
-    if not arguments or arguments[0] not in ("lab", "demo", "setup"):
+    if not arguments or arguments[0] not in ("lab", "progress", "demo", "setup"):
         print(__doc__)
         return 0 if arguments in (["-h"], ["--help"]) else 2
     try:
-        install(arguments[0])
+        install("lab" if arguments[0] == "progress" else arguments[0])
     except (subprocess.CalledProcessError, OSError) as error:
         cause = error if isinstance(error, OSError) else "See the message above."
         return f"The install failed. {cause}\nRun this again, or first delete {VENV}."

@@ -18,6 +18,10 @@ def write_whole(path: Path, content: str | bytes) -> None:
     try:
         partial.write_bytes(data)
         os.replace(partial, path)
+    except PermissionError as error:
+        # Windows refuses to replace a file that is open, as a sheet often is in Excel.
+        advice = "Close it in any other program, and check that you may write there."
+        raise PermissionError(f"Cannot write {path}: {error.strerror}. {advice}") from None
     finally:
         partial.unlink(missing_ok=True)
 
