@@ -85,13 +85,14 @@ def install(command: str) -> None:
     if not any(PROGRAMS.glob("pip*")):
         venv.create(VENV, symlinks=os.name != "nt", with_pip=True)
     steps = [requirements(command), ["--no-deps", "--editable", str(ROOT)]]
-    # The sandbox cannot store bytecode, so without this it would compile a library for each answer.
-    compiling = ["--compile-bytecode"] if command == "setup" else []
     has_uv = subprocess.call([*PIP, "install", "--quiet", "uv"], stderr=subprocess.DEVNULL) == 0
-    if not (has_uv and run_uv([steps[0], steps[1] + compiling])):
+    if not (has_uv and run_uv(steps)):
         print("uv could not install them. Trying pip, which is slower.", flush=True)
         for step in steps:
             subprocess.check_call([*PIP, "install", "--quiet", "--no-warn-conflicts", *step])
+    if command == "setup":
+        # The sandbox cannot store bytecode, so it would compile a library again for each answer.
+        subprocess.call([PYTHON, "-W", "ignore", "-m", "compileall", "-qq", "-j0", VENV / "lib"])
     stamp.write_bytes(wanted)
 
 
