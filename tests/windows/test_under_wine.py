@@ -53,14 +53,17 @@ def course(on_windows, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def student(on_windows, course, tmp_path_factory):
-    """Return a handout's folder, and the Python of a virtual environment with its toolkit."""
+    """Return a student's copy of a handout, and a virtual environment's Python with its toolkit."""
     handout = tmp_path_factory.mktemp("student") / "my labs"
     on_windows("release", handout, "--labs", "1", cwd=course.root)
     # The libraries are shared, since installing them again would take minutes.
     options = ["--without-pip", "--system-site-packages"]
     wine.run(wine.PYTHON, "-m", "venv", *options, ".venv", cwd=handout)
     wine.install_project(handout / ".venv/Lib/site-packages", handout / "toolkit")
-    return handout, handout / ".venv/Scripts/python.exe"
+    python, work = handout / ".venv/Scripts/python.exe", handout.with_name("Zoë's work")
+    copying = "from treeschool.own_copies import main; main()"
+    wine.run(python, "-c", copying, "--work", work, "--no-open", cwd=handout)
+    return work, python
 
 
 def test_the_demo_gives_the_points_that_it_gives_here(on_windows, course, tmp_path):
@@ -91,6 +94,9 @@ def test_a_term_from_zip_to_sheet(on_windows, course):
         grades = {row["Full name"]: float(row["Grade"]) for row in csv.DictReader(sheet)}
     assert grades == {"Zoë Example": 83.33, "李 Sample": 50}
 
+    on_windows("mark", "1", "--out", "marking", cwd=course.root)
+    assert list(course.root.glob("marking/*.html"))
+
 
 def test_a_sheet_that_is_open_is_named_and_kept(on_windows, tmp_path):
     (tmp_path / "grades.csv").write_text("kept")
@@ -109,11 +115,11 @@ def test_a_sheet_that_is_open_is_named_and_kept(on_windows, tmp_path):
 
 
 def test_the_handout_checks_a_saved_file_and_stops_an_endless_loop(student):
-    handout, python = student
+    work, python = student
     endless = sitting().cell("compute_entropy", "while True:\n    pass")
-    hand_in(handout / FIRST, {"mine.ipynb": sitting().notebook({"compute_entropy": endless})})
+    hand_in(work / FIRST, {"mine.ipynb": sitting().notebook({"compute_entropy": endless})})
     code = f"import treeschool\ntry: treeschool.check_saved({FIRST!r}, 'mine.ipynb')\nexcept: pass"
-    printed = wine.run(python, "-c", code, cwd=handout / FIRST)
+    printed = wine.run(python, "-c", code, cwd=work / FIRST)
     assert (
         "[x] compute_entropy" in printed
         and "never ends" in printed
@@ -122,9 +128,9 @@ def test_the_handout_checks_a_saved_file_and_stops_an_endless_loop(student):
 
 
 def test_a_solved_lab_runs_in_a_kernel(student):
-    handout, python = student
-    (handout / FIRST / "mine.ipynb").unlink(missing_ok=True)
-    (lab := handout / FIRST / f"{FIRST}.ipynb").write_bytes(sitting().notebook(written="B"))
+    work, python = student
+    (work / FIRST / "mine.ipynb").unlink(missing_ok=True)
+    (lab := work / FIRST / f"{FIRST}.ipynb").write_bytes(sitting().notebook(written="B"))
     execute = "from nbclient.cli import main; main()"
     options = ["--startup_timeout=900", "--output=ran.json"]
     wine.run(python, "-c", execute, lab.name, *options, cwd=lab.parent)
