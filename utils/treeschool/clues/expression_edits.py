@@ -229,10 +229,10 @@ def _call_edits(node: ast.Call, scope: Scope) -> Ranked:
         more += [f"{variable}={variable} + 1" for variable in scope.of_kind("number")]
     for keyword in ("p", "weights", "minlength", "size"):
         more += [f"{keyword}={variable}" for variable in scope.unread]
-    for keyword in node.keywords:
-        for other in SIBLINGS.get(keyword.arg or "", ()):
-            yield 0, call(*arguments).replace(f"{keyword.arg}=", f"{other}=")
-    taken = {keyword.arg for keyword in node.keywords}
+    taken = [each.arg or "" for each in node.keywords]
+    for old in taken:
+        for new in SIBLINGS.get(old, ()):
+            yield 0, call(*arguments).replace(f"{old}=", f"{new}=")
     yield from ((1, call(*arguments, each)) for each in more if each.partition("=")[0] not in taken)
     yield from ((1, call(*positional, variable, *keywords)) for variable in scope.unread)
 
