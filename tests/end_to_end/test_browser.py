@@ -3,6 +3,7 @@
 import shutil
 import sys
 
+import nbformat
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -13,6 +14,7 @@ from support import FIRST, command, grade, hand_in, points_of, sitting, wait_unt
 from treeschool_grader.course.gradebook import Gradebook
 from treeschool_grader.marking.take import take_marks
 
+SECOND = "02_growing_trees"
 pytestmark = pytest.mark.slow
 expect.set_options(timeout=90_000)
 
@@ -118,3 +120,38 @@ def test_an_instructor_marks_in_formgrader(new_course, page, tmp_path):
     grade(new_course, 1, "--force")
     assert (marks().total, marks().unmarked) == (9, [])
     assert "Give both gains." in new_course.feedback("ada", FIRST).read_text(encoding="utf-8")
+
+
+def test_a_slider_a_clue_and_a_worked_solution_show_in_jupyterlab(new_course, page, tmp_path):
+    lab = sitting(SECOND).lab
+    given = [cell.source for cell in lab.cells if cell.source.startswith("# GIVEN")]
+    deeper = lab.exercises["build_tree"].replace("depth + 1", "depth + 2")
+    sources = [
+        "import numpy as np\nimport matplotlib.pyplot as plt\n"
+        "from treeschool import Node, check, reveal\nfrom treeschool.plots import slider\n"
+        "def draw(k):\n    plt.figure(figsize=(2, 1))\n    plt.bar(0, k)\n    plt.show()\n"
+        "    print('k is', k)\nslider(draw, k=range(3))",
+        "\n".join([*given, *(lab.exercises | {"build_tree": deeper}).values()]),
+        "reveal(build_tree)",
+        "check(build_tree)",
+    ]
+    cells = [nbformat.v4.new_code_cell(source) for source in sources]
+    cells[1].metadata["jupyter"] = {"source_hidden": True}
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    notebook = nbformat.writes(nbformat.v4.new_notebook(cells=cells, metadata=kernel))
+    hand_in(new_course.root / "work" / SECOND, {f"{SECOND}.ipynb": notebook})
+    page.set_viewport_size({"width": 1200, "height": 2000})
+    with serving(command("lab", 2), new_course.root) as address:
+        page.goto(f"{address}/?token=made-up")
+        page.get_by_text("| Idle").wait_for()
+        page.locator(".lm-MenuBar-itemLabel", has_text="Run").click()
+        page.locator(".lm-Menu-itemLabel").get_by_text("Run All Cells", exact=True).click()
+        page.get_by_text("Clue 1 of").click()
+        page.get_by_text("Step 1 of").click()
+        expect(page.get_by_text("Step 2 of")).to_be_visible()
+        expect(page.get_by_text("Step 3 of")).to_be_hidden()
+        page.locator(".noUi-handle").click()
+        page.keyboard.press("ArrowRight")
+        expect(page.locator(".widget-html")).to_contain_text("k is 1")
+        expect(page.locator(".widget-html img")).to_be_visible()
+        page.screenshot(path=tmp_path / "lab.png")

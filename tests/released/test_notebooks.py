@@ -10,8 +10,10 @@ from nbclient import NotebookClient
 from nbgrader.api import Gradebook
 
 from released.stored import INTERFACE, LABS, grade, notebook, treeschool, unpack
-from support import nbgrader
+from support import lab_of, nbgrader
 from treeschool import check_saved
+from treeschool.notebook.code import StudentCode
+from treeschool.notebook.document import parse
 
 pytestmark = pytest.mark.xdist_group("released notebooks")
 
@@ -107,3 +109,11 @@ def test_the_old_hidden_cells_work_under_stock_nbgrader(tmp_path):
             for student in (copy.name, "wrong")
         )
     assert by_stock == by_release
+
+
+@pytest.mark.parametrize("lab", LABS)
+def test_its_lesson_is_not_taken_for_scratch_work_that_must_be_replayed(folder, lab):
+    document = parse((folder / f"solved/{lab}.ipynb").read_bytes())
+    code = StudentCode(document, lab_of(lab))
+    own = {document.cells[entry.cell - 1].source for entry in code.entries if not entry.is_lesson}
+    assert len(own) == len(lab_of(lab).exercises) and all("GRADED FUNCTION" in each for each in own)

@@ -32,20 +32,24 @@ def text_of(cell: Cell) -> str:
 
 
 def base_of(cells: Sequence[Cell]) -> dict[str, str]:
-    return {cell["id"]: _digest(cell) for cell in cells}
+    return {cell["id"]: cell_digest(cell) for cell in cells}
 
 
 def merge(base: Base, own_cells: Sequence[Cell], new_cells: Sequence[Cell]) -> Merge:
     """Take each cell from the side that changed it, and the instructor's where both did."""
     new = _by_origin(new_cells, base, "new")
-    own = _by_origin(own_cells, {**{key: _digest(c) for key, c in new.items()}, **base}, "own")
+    own = _by_origin(own_cells, {**{key: cell_digest(c) for key, c in new.items()}, **base}, "own")
     # A new cell amid cells that the instructor deleted belongs to what they dropped.
     dropped = _amid(list(new), base.keys() - own.keys(), base.keys() | own.keys())
     has_own_order = [key for key in own if key in base] != [key for key in base if key in own]
     merged = Merge()
     for key in _interleaved(*((own, new) if has_own_order else (new, own))):
         mine, theirs = own.get(key), new.get(key)
-        was, is_mine, is_theirs = base.get(key), mine and _digest(mine), theirs and _digest(theirs)
+        was, is_mine, is_theirs = (
+            base.get(key),
+            mine and cell_digest(mine),
+            theirs and cell_digest(theirs),
+        )
         chosen = mine
         if is_mine == was != is_theirs and key not in dropped:
             chosen, merged.n_taken = _with_settings(theirs, mine), merged.n_taken + 1
@@ -58,7 +62,7 @@ def merge(base: Base, own_cells: Sequence[Cell], new_cells: Sequence[Cell]) -> M
     return merged
 
 
-def _digest(cell: Cell) -> str:
+def cell_digest(cell: Cell) -> str:
     return digest(f"{cell['cell_type']} {text_of(cell).strip()}")
 
 
@@ -71,7 +75,7 @@ def _by_origin(cells: Sequence[Cell], known: Base, side: str) -> dict[str, Cell]
     for by_text, by_id in ((True, True), (True, False), (False, True)):
         for n, cell in enumerate(cells):
             ids = (cell.get("id"), cell["metadata"].get("nbgrader", {}).get("grade_id"))
-            text = _digest(cell)
+            text = cell_digest(cell)
             fits = [
                 k for k in unused if (k in ids or not by_id) and (unused[k] == text or not by_text)
             ]

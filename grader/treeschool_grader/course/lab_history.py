@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,16 @@ def bases(course: Course) -> dict[str, Base]:
     """Return, for each lab that the course has or once had, the cells that it began with."""
     first = _read(_FIRST_RELEASE)
     return first | _read(_bases_file(course))
+
+
+@cache
+def released_lesson(lab: str) -> frozenset[str]:
+    """Return the digests of a released lesson's cells, so that none is taken for a student's work.
+
+    Otherwise one wrong answer in an older notebook would have the whole lesson replayed.
+    """
+    cells = _read(_FIRST_RELEASE).get(lab, {})
+    return frozenset(text for id, text in cells.items() if not id.startswith(("answer_", "given_")))
 
 
 def set_base(course: Course, lab: str, base: Base) -> None:

@@ -69,8 +69,9 @@ class StudentCode:
         self._marked = {cell.grade_id: (n, cell.source) for n, cell in reversed(numbered)}
         for cell, source in rejoined(self._sources(document)).items():
             statements, parses = split(source)
+            was_lesson = lab.was_lesson(source)
             for group in [[each] for each in statements] if document.is_script else [statements]:
-                self._add(group, cell, parses or document.is_script)
+                self._add(group, cell, parses or document.is_script, was_lesson)
         for name in lab.exercises:
             if not (name in lab.tests and lab.tests[name].is_positional):
                 self._note_rivals(name)
@@ -93,9 +94,11 @@ class StudentCode:
                     self.notes.append(f"{name} was in a {kind} cell; it was graded as code")
         return dict(sorted(sources.items()))
 
-    def _add(self, statements: Sequence[Statement], cell: int, parses: bool) -> None:
+    def _add(
+        self, statements: Sequence[Statement], cell: int, parses: bool, was_lesson: bool
+    ) -> None:
         group = len(self.entries)
-        is_lesson = all(each.key in self.lab.lesson_statements for each in statements)
+        is_lesson = was_lesson or all(s.key in self.lab.lesson_statements for s in statements)
         for statement in statements:
             is_shown = statement is statements[-1] and isinstance(statement.node, ast.Expr)
             entry = Entry(statement, cell, group, len(self.entries), is_lesson, parses, is_shown)
