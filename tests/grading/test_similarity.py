@@ -61,3 +61,9 @@ def test_the_report_lists_equal_notebooks_and_no_grade_changes(new_course, tmp_p
     assert points_of(graded) == {"a": 10, "b": 10}
     report = new_course.report(FIRST).read_text(encoding="utf-8")
     assert "&lt;b&gt;two" in report and "a lead for a person" in report
+
+
+def test_many_copies_of_the_model_are_not_paired_with_one_another():
+    code = disguised(model_texts(lab_of(LAB)))
+    found = pairs({f"copier-{number}": code for number in range(50)})
+    assert len(found) == 50 and all(MODEL in pair for pair in found)

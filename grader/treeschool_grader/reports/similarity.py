@@ -22,6 +22,7 @@ from treeschool_grader.labs.course_lab import CourseLab
 MODEL = "(model answer)"
 WORDS = "written"
 _CODE_RUN, _WORD_RUN = 10, 4
+_FEW = 10
 # How many rare shingles a pair must share: in all its code, in near-equal functions, or in words.
 _LEAST_OVERALL, _LEAST_SAME, _LEAST_WORDS = 100, 60, 10
 _TOKEN = re.compile(
@@ -45,7 +46,7 @@ class Pair:
             f"{'the written answer' if part == WORDS else part} ({share:.0%} alike)"
             for part, share in self.shares.items()
         ]
-        return f"{', '.join(parts)}, in ways that few others are"
+        return ", ".join(parts)
 
 
 def similar_pairs(lab: CourseLab, texts: Mapping[str, Mapping[str, str]]) -> list[Pair]:
@@ -108,7 +109,7 @@ def _rare_shingles_shared(
 ) -> dict[tuple[str, str], Counter[str]]:
     """Count, for each pair and part, the shingles that they share with hardly anyone else."""
     shared: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    most = min(max(3, len(shingles) // 25), 10)
+    most = min(max(3, len(shingles) // 25), _FEW)
     for part in shingles[MODEL]:
         students = list(distinct if part in code else shingles)
         arrays = [shingles[student][part] for student in students]
@@ -133,13 +134,13 @@ def _ring_pairs(
     shingles: Mapping[str, Mapping[str, np.ndarray]],
     rings: Iterable[list[str]],
 ) -> Iterator[tuple[tuple[str, str], Counter[str]]]:
-    """Pair each equal submission with the first of its kind. Copies of the model pair up too."""
+    """Pair each equal submission with the first of its kind. A few of the model's pair up too."""
     for first, *others in rings:
         sizes = Counter(
             {part: len(found) for part, found in shingles[first].items() if part != WORDS}
         )
         yield from (((first, other), sizes) for other in others)
-        if first == MODEL:
+        if first == MODEL and len(others) <= _FEW:
             yield from (((others[0], other), sizes) for other in others[1:])
 
 
