@@ -31,7 +31,7 @@ def released_lesson(lab: str) -> frozenset[str]:
     Otherwise one wrong answer in an older notebook would have the whole lesson replayed.
     """
     cells = _read(_FIRST_RELEASE).get(lab, {})
-    return frozenset(text for id, text in cells.items() if not id.startswith(("answer_", "given_")))
+    return frozenset(text for id, text in cells.items() if not id.startswith("answer_"))
 
 
 def set_base(course: Course, lab: str, base: Base) -> None:
