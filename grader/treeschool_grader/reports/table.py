@@ -30,13 +30,18 @@ def _row(row: Standing, width: int, n_exercises: int) -> str:
     assert row.result
     if row.result.status == "unreadable":
         return _line(row.label, width, [""] * n_exercises, "unreadable")
-    cells = ["-" if e.status == "not_attempted" else f"{e.points:g}" for e in row.result.exercises]
+    cells = [
+        "-" if each.status == "not_attempted" and not each.points else f"{each.points:g}"
+        for each in row.result.exercises
+    ]
     return _line(row.label, width, cells, f"{row.result.points:g} / {row.result.max_points:g}")
 
 
 def _line(label: str, width: int, cells: list[str], total: str) -> str:
     columns = "".join(cell.rjust(6) for cell in cells)
-    return f"{set_cell_size(_one_line(label), width)}{columns}{total.rjust(13)}"
+    label = _one_line(label)
+    label = label if cell_len(label) <= width else f"{set_cell_size(label, width - 3)}..."
+    return f"{set_cell_size(label, width)}{columns}{total.rjust(13)}"
 
 
 def _one_line(text: str) -> str:
