@@ -98,7 +98,7 @@ def test_an_upgrade_keeps_edits_and_marks_shows_conflicts_and_can_be_undone(
     mark_by_hand(course, "ada", FIRST, "written", 1.5)
     before = course.solution(FIRST).read_bytes(), course.notebook(FIRST).read_bytes()
 
-    upgrade(course, newer, [FIRST, SECOND], write=False)
+    assert "Cell 1 is yours" in "\n".join(upgrade(course, newer, [], write=False).lines)
     assert b"New welcome." not in course.solution(SECOND).read_bytes()
     assert "work has been handed in" in upgrade(course, newer, [], write=True).lines[0]
     assert course.solution(FIRST).read_bytes() == before[0]

@@ -48,7 +48,8 @@ def upgrade(course: Course, packaged: Course, asked: Sequence[str], *, write: bo
                     f"{lab}: left as it is, since students may have it ({sign}). "
                     f"To change it all the same, run `treeschool upgrade {lab}`."
                 )
-                continue
+                if write:
+                    continue
             conflicts = [line for pair in merged.conflicts for line in _shown(merged, *pair)]
             counts = (
                 f"{merged.n_taken} cells are new, changed or removed, and {merged.n_kept} of yours "

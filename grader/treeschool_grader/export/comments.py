@@ -10,7 +10,7 @@ from treeschool_grader.course.sheets import Sheet, cell, plain
 from treeschool_grader.errors import GraderError
 from treeschool_grader.export.grade_column import Filling
 from treeschool_grader.files import digest, write_whole
-from treeschool_grader.grading.standing import Standing
+from treeschool_grader.grading.standing import Standing, answer_name
 
 
 def comment_lines(standing: Standing) -> list[str]:
@@ -20,8 +20,7 @@ def comment_lines(standing: Standing) -> list[str]:
     """
     lines = []
     for answer, text in sorted(standing.marks.comments.items()):
-        about = "the written answer" if answer == "written" else answer.removeprefix("answer_")
-        lines += f"On {about}: {text}".splitlines()
+        lines += f"On {answer_name(answer)}: {text}".splitlines()
     if standing.marks.penalty and standing.lateness.note:
         lines.append(standing.lateness.note)
     return lines

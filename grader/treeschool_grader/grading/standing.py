@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -67,7 +68,7 @@ class Standing:
             "is kept, but its points have changed since": self.marks.reweighted,
         }
         return [
-            f"The mark given by hand to {_answer_name(cell)} {doubt}"
+            f"The mark given by hand to {answer_name(cell)} {doubt}"
             for doubt, cells in doubts.items()
             for cell in cells
         ]
@@ -107,5 +108,10 @@ def standings(
     }
 
 
-def _answer_name(grade_id: str) -> str:
-    return "the written answer" if grade_id == "written" else grade_id.removeprefix("hidden_")
+def answer_name(grade_id: str) -> str:
+    """Return what to call a graded cell in a sentence."""
+    if grade_id == "written":
+        return "the written answer"
+    return re.sub(
+        r"^written_(?=\d+$)", "written answer ", re.sub("^(hidden|answer)_", "", grade_id)
+    )
