@@ -42,7 +42,11 @@ def test_each_kind_earns_what_it_should_and_is_told_why(course, graded, student)
     else:
         assert tuple(exercise["points"] for exercise in result["exercises"]) == kind.points
         assert (result["status"], result["points"]) == ("graded", sum(kind.points))
-    assert kind.says in html.unescape(feedback(course, student))
+    if student == "scikit-learn":
+        # That note is the instructor's alone.
+        assert kind.says in " ".join(result["notes"]) and kind.says not in feedback(course, student)
+    else:
+        assert kind.says in html.unescape(feedback(course, student))
 
 
 def test_the_json_has_its_promised_fields(graded):

@@ -18,7 +18,7 @@ def commands():
 
     return {
         name: re.findall(r"(?m)^  (?:-\w, )?(--[\w-]+)", section("Options", name))
-        for name in re.findall(r"(?m)^  (\w+)", section("Commands"))
+        for name in re.findall(r"(?m)^  (\w[\w-]*)", section("Commands"))
     }
 
 
