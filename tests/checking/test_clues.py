@@ -122,7 +122,7 @@ def test_a_known_mistake_is_recognised_beside_a_second_slip():
 def test_a_known_mistake_is_recognised_inside_a_later_exercise():
     own = sitting().slip(ENTROPY, "natural logarithm").replace(ENTROPY, "mine")
     cell = lab_of(GROWING).exercises["best_threshold"].replace(ENTROPY, "mine")
-    feedback = result_of(GROWING, "best_threshold", {}, best_threshold=cell, helper=own).feedback
+    feedback = result_of(GROWING, "best_threshold", {}, best_threshold=f"{cell}\n{own}").feedback
     assert "nats" in feedback.hint
 
 
