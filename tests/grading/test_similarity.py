@@ -64,6 +64,6 @@ def test_the_report_lists_equal_notebooks_and_no_grade_changes(new_course, tmp_p
 
 
 def test_many_copies_of_the_model_are_not_paired_with_one_another():
-    code = disguised(model_texts(lab_of(LAB)))
+    code = lab_of(LAB).exercises
     found = pairs({f"copier-{number}": code for number in range(50)})
     assert len(found) == 50 and all(MODEL in pair for pair in found)

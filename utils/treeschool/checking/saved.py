@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -82,12 +83,12 @@ def _check(lab: Lab, copy: _Copy) -> None:
     paths = {name: copy.folder / name for name in public.own.files}
     supplied = {name: path.read_bytes() for name, path in paths.items() if path.is_file()}
     findings, files = saved_findings(code, supplied), dict[str, bytes]()
-    # The files beside it are used only if that helps, and then the student is told to hand them in.
+    # The files beside it are used if they earn more, or let more run. Then the student is told.
     if not all(each.passed for each in findings) and (
         beside := files_beside(copy.folder, document)
     ):
         helped = saved_findings(code, beside | supplied)
-        if _progress(helped) > _progress(findings):
+        if any(map(operator.gt, _progress(helped), _progress(findings))):
             findings, files = helped, {n: beside[n] for n in beside if n not in supplied}
     failing = [finding for finding in findings if not finding.passed]
     closing = [f"Note: {note}." for note in code.notes] + _reminders(public, document)

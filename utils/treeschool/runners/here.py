@@ -5,6 +5,7 @@ from __future__ import annotations
 import _thread
 import math
 import pickle
+import signal
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -34,14 +35,21 @@ class _Alarm:
     def __init__(self, seconds: float) -> None:
         self._seconds, self._deadline, self._has_rung = seconds, math.inf, False
         self._done, self._lock = threading.Event(), threading.Lock()
+        self._was_ignored = False
 
     def __enter__(self) -> _Alarm:
         if threading.current_thread() is threading.main_thread():
+            # A script that was started in the background ignores interrupts, ours too.
+            self._was_ignored = signal.getsignal(signal.SIGINT) == signal.SIG_IGN
+            if self._was_ignored:
+                signal.signal(signal.SIGINT, signal.default_int_handler)
             threading.Thread(target=self._watch, daemon=True).start()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._done.set()
+        if self._was_ignored:
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def call(self, function: Callable[..., Any], case: Case) -> Outcome:
         probe, args, kwargs = pickle.loads(case.packed)
