@@ -4,7 +4,7 @@ import pytest
 
 from grading.right_class import habits, obstacles
 from instructor.handing_in import zipped
-from support import FIRST, grade, hand_in, points_of
+from support import FIRST, grade, hand_in, notebook_of, points_of, sitting
 from treeschool import CheckFailed, check_saved
 from treeschool_grader.course.creation import init
 from treeschool_grader.course.gradebook import Gradebook
@@ -86,3 +86,13 @@ def test_a_helper_file_counts_from_a_zip_and_when_it_is_handed_in_later(new_cour
     nested = {f"week 1/{name}": content for name, content in files.items()}
     hand_in(tmp_path / "second/ada", {"work.zip": zipped(nested)})
     assert points_of(grade(new_course, 1, tmp_path / "second")) == {"ada": 10}
+
+
+def test_check_saved_sees_a_later_definition_that_runs_only_with_its_file(tmp_path, capsys):
+    later = "import settings\ndef compute_entropy(y):\n    return 7"
+    cells = ["import numpy as np", *sitting().lab.exercises.values(), later]
+    hand_in(tmp_path, {"lab.ipynb": notebook_of(*cells), "settings.py": ""})
+    with pytest.raises(AssertionError):
+        check_saved(FIRST, tmp_path / "lab.ipynb")
+    said = capsys.readouterr().out
+    assert "✗ compute_entropy" in said and "Hand in settings.py" in said

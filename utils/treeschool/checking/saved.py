@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -83,12 +82,10 @@ def _check(lab: Lab, copy: _Copy) -> None:
     paths = {name: copy.folder / name for name in public.own.files}
     supplied = {name: path.read_bytes() for name, path in paths.items() if path.is_file()}
     findings, files = saved_findings(code, supplied), dict[str, bytes]()
-    # The files beside it are used if they earn more, or let more run. Then the student is told.
-    if not all(each.passed for each in findings) and (
-        beside := files_beside(copy.folder, document)
-    ):
+    # The student is told to hand in the files beside it only if they change a verdict.
+    if beside := files_beside(copy.folder, document):
         helped = saved_findings(code, beside | supplied)
-        if any(map(operator.gt, _progress(helped), _progress(findings))):
+        if _verdicts(helped) != _verdicts(findings):
             findings, files = helped, {n: beside[n] for n in beside if n not in supplied}
     failing = [finding for finding in findings if not finding.passed]
     closing = [f"Note: {note}." for note in code.notes] + _reminders(public, document)
@@ -141,8 +138,8 @@ def saved_findings(
     return findings
 
 
-def _progress(findings: list[Finding]) -> tuple[float, int]:
-    return sum(each.share for each in findings), -sum(each.needs_person for each in findings)
+def _verdicts(findings: list[Finding]) -> list[tuple[float, bool]]:
+    return [(each.share, each.needs_person) for each in findings]
 
 
 def _reminders(lab: Lab, document: Document) -> list[str]:
