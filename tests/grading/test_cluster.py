@@ -49,6 +49,7 @@ def cluster(tmp_path):
         yield Cluster(tmp_path, cleanup)
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_local_result(cluster, new_course, tmp_path):
     local, size = init(tmp_path / "local"), 80
     run.grade(enrol(local, size), FIRST)

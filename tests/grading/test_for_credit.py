@@ -62,6 +62,7 @@ def test_late_work_brings_everyones_page_up_to_date(course, tmp_path):
     assert "Give both gains." in course.feedback("ada", FIRST).read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_formgraders_buttons_leak_nothing_and_spoil_nothing(course):
     mark_by_hand(course, "bo", FIRST, "written", 1)
     result = course.result("bo", FIRST).read_bytes()
@@ -82,6 +83,7 @@ def test_formgraders_buttons_leak_nothing_and_spoil_nothing(course):
     ]
 
 
+@pytest.mark.slow
 def test_an_emailed_notebook_does_not_stop_the_exchanges_feedback(course):
     receipts = {
         "timestamp.txt": "2026-03-01 10:00:00.000000 UTC",

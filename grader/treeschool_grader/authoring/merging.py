@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from treeschool_grader.files import digest
+from treeschool.notebook.first_release import text_digest
 
 Cell = dict[str, Any]
 # For each cell of the packaged lab that a course began with, in order: its id and text's digest.
@@ -63,7 +63,7 @@ def merge(base: Base, own_cells: Sequence[Cell], new_cells: Sequence[Cell]) -> M
 
 
 def cell_digest(cell: Cell) -> str:
-    return digest(f"{cell['cell_type']} {text_of(cell).strip()}")
+    return text_digest(cell["cell_type"], text_of(cell))
 
 
 def _by_origin(cells: Sequence[Cell], known: Base, side: str) -> dict[str, Cell]:

@@ -4,34 +4,22 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable
-from functools import cache
 from pathlib import Path
 from typing import Any
 
+from treeschool.notebook.first_release import FIRST_RELEASE
 from treeschool_grader.authoring.merging import Base, base_of
 from treeschool_grader.course import Course
 from treeschool_grader.errors import UsageError
 from treeschool_grader.files import write_whole
 
 FORMAT = 1
-# Version 0.1 kept no record, so a lab that has none began as these cells.
-_FIRST_RELEASE = Path(__file__).with_name("first_release.json")
 
 
 def bases(course: Course) -> dict[str, Base]:
     """Return, for each lab that the course has or once had, the cells that it began with."""
-    first = _read(_FIRST_RELEASE)
-    return first | _read(_bases_file(course))
-
-
-@cache
-def released_lesson(lab: str) -> frozenset[str]:
-    """Return the digests of a released lesson's cells, so that none is taken for a student's work.
-
-    Otherwise one wrong answer in an older notebook would have the whole lesson replayed.
-    """
-    cells = _read(_FIRST_RELEASE).get(lab, {})
-    return frozenset(text for id, text in cells.items() if not id.startswith("answer_"))
+    # Version 0.1 kept no record, so a lab that has none began as that version's.
+    return _read(FIRST_RELEASE) | _read(_bases_file(course))
 
 
 def set_base(course: Course, lab: str, base: Base) -> None:

@@ -19,9 +19,7 @@ from treeschool.notebook.open_file import files_beside
 from treeschool.notebook.replay import quick_try
 from treeschool.notebook.roles import END, GIVEN, HIDDEN, START, WRITTEN, Cell
 from treeschool.runners.program import Program
-from treeschool_grader.authoring.merging import cell_digest
 from treeschool_grader.course import Course
-from treeschool_grader.course.lab_history import released_lesson
 from treeschool_grader.declare import Declaration, Exercise, Mistake
 from treeschool_grader.errors import GraderError, UsageError
 from treeschool_grader.files import digest
@@ -176,9 +174,6 @@ class CourseLab(Lab):
             secret=secret,
             built_from=about.get("built_from"),
         )
-
-    def was_lesson(self, code: str) -> bool:
-        return cell_digest({"cell_type": "code", "source": code}) in released_lesson(self.name)
 
     def __getstate__(self) -> dict[str, Any]:
         """Leave out what is cached, since a declaration's functions cannot go to a worker."""

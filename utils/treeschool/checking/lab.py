@@ -16,6 +16,7 @@ from pathlib import Path
 from treeschool.checking.additions import Additions, Asserts, suite_of, with_added
 from treeschool.checking.suite import Suite
 from treeschool.notebook.code import Entry
+from treeschool.notebook.first_release import released_lesson, text_digest
 from treeschool.notebook.parsing import split
 from treeschool.notebook.roles import GIVEN, GRADED, HIDDEN, WRITTEN, Cell, squeezed
 from treeschool.notebook.statements import Statement
@@ -85,8 +86,8 @@ class Lab:
         return bool(is_marked) or cell.grade_id in self.own.answer_ids
 
     def was_lesson(self, code: str) -> bool:
-        """Return whether a code cell is from an earlier release's lesson. Only the grader knows."""
-        return False
+        """Return whether a code cell is from an earlier release's lesson."""
+        return text_digest("code", code) in released_lesson(self.name)
 
     def restored_from(self, cells: Iterable[Cell]) -> Lab:
         """Return the lab with each withheld cell put back, where a notebook has it unchanged."""
