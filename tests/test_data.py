@@ -16,6 +16,7 @@ TABLES = [
     (data.penguins, (344, 8), "species", 19),
     (data.adult, (32561, 15), "high_income", 4262),
     (data.diamonds, (53940, 10), "price", 0),
+    (data.flights, (30000, 16), "delayed", 311),
 ]
 
 
@@ -41,6 +42,13 @@ def test_labels_have_their_published_counts():
     assert data.adult()["high_income"].sum() == 7841
     species = data.penguins()["species"].value_counts().to_dict()
     assert species == {"Adelie": 152, "Gentoo": 124, "Chinstrap": 68}
+
+
+def test_flights_are_in_the_order_of_time_and_end_with_september():
+    table = data.flights()
+    times = list(zip(table["date"], table["scheduled_departure"], strict=True))
+    assert times == sorted(times)
+    assert (times[0][0], times[-1][0]) == ("2013-01-01", "2013-09-30")
 
 
 def test_mushroom_codes_are_spelt_out():

@@ -5,7 +5,7 @@ pandas is imported only when a loader is called, so that `import treeschool` sta
 """
 
 from treeschool.data.prepare import split_rows, to_numbers
-from treeschool.data.real import adult, diamonds, mushrooms, penguins
+from treeschool.data.real import adult, diamonds, flights, mushrooms, penguins
 from treeschool.data.small import animals, five_rows, toy_mushrooms
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "animals",
     "diamonds",
     "five_rows",
+    "flights",
     "mushrooms",
     "penguins",
     "split_rows",

@@ -51,6 +51,16 @@ def diamonds() -> DataFrame:
     return table
 
 
+def flights() -> DataFrame:
+    """Return 30,000 flights from New York, January to September 2013, in the order of time.
+
+    The label `delayed` is 1 if the flight left more than an hour late. `date` is text, such as
+    "2013-01-31", and 545 as a time means 05:45. `actual_departure` and `arrival_delay` are not
+    known before the flight, so they leak the label. docs/data.md lists all the columns.
+    """
+    return _read("flights")
+
+
 def _read(name: str) -> DataFrame:
     import pandas as pd
 
