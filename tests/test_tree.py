@@ -2,6 +2,8 @@
 
 import pytest
 
+from treeschool.checking.compare import Equal
+from treeschool.checking.values import encode, plain
 from treeschool.tree import Node
 
 
@@ -69,3 +71,16 @@ def test_the_outline(tree):
 def test_repr_is_short_and_rebuilds_the_tree(tree):
     assert repr(Node(0, 3)) == "Node(value=0, n_rows=3)"
     assert eval(repr(tree)) == tree
+
+
+def test_a_cover_is_shown_kept_and_compared():
+    stump = Node(1.0, feature=0, threshold=2.0, children=[Node(), Node()], cover=2.5)
+    assert stump.facts() == ["value 1", "cover 2.5"]
+    assert stump.as_leaf() == Node(1.0, cover=2.5)
+    assert plain(stump) == stump
+    assert not Equal()(Node(1.0, cover=3.0), stump.as_leaf())
+    assert Equal()(stump.as_leaf(), Node(1.0))
+
+
+def test_a_node_without_a_cover_is_encoded_as_it_was_released():
+    assert encode(Node(1, 2)) == {"Node": [1, 2, None, None, None, None, [], None, None]}

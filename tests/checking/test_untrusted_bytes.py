@@ -26,7 +26,7 @@ JSON = st.recursive(
     lambda inner: (
         st.lists(inner, max_size=4)
         | st.dictionaries(KEYS, inner, max_size=4)
-        | st.fixed_dictionaries({"Node": st.lists(inner, min_size=7, max_size=9)})
+        | st.fixed_dictionaries({"Node": st.lists(inner, min_size=7, max_size=10)})
         | st.fixed_dictionaries({"Ensemble": st.lists(inner, max_size=3)})
     ),
     max_leaves=20,

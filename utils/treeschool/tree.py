@@ -24,6 +24,7 @@ class Node:
     gain          what the question gained
     missing_left  where NaN goes. Only boosters set it, and like XGBoost they send a row
                   left when x < threshold
+    cover         the sum of the Hessians of the training rows that reached it
     """
 
     value: Any = None
@@ -35,6 +36,7 @@ class Node:
     children: list[Node] = field(default_factory=list)
     gain: float | None = None
     missing_left: bool | None = None
+    cover: float | None = None
 
     @property
     def is_leaf(self) -> bool:
@@ -61,8 +63,8 @@ class Node:
         return [node for node in self.nodes() if node.is_leaf]
 
     def as_leaf(self) -> Node:
-        """Return a new leaf with this node's value, n_rows and counts, and no split."""
-        return Node(self.value, self.n_rows, self.counts)
+        """Return a new leaf with this node's value, n_rows, counts and cover, and no split."""
+        return Node(self.value, self.n_rows, self.counts, cover=self.cover)
 
     def branch_labels(self) -> list[str]:
         """Return the label of the branch to each child, such as '≤ 9' or '= round'."""
@@ -90,6 +92,8 @@ class Node:
             facts.append(f"{self.n_rows} row{'' if self.n_rows == 1 else 's'}")
         if self.counts is not None:
             facts.append(f"counts [{', '.join(_short(count) for count in self.counts)}]")
+        if self.cover is not None:
+            facts.append(f"cover {_short(self.cover)}")
         if self.gain is not None and not self.is_leaf:
             facts.append(f"gain {_short(self.gain)}")
         return facts

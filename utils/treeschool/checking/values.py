@@ -52,7 +52,11 @@ def encode(value: Any, *, exact: bool = False, depth: int = 0) -> Any:
         return {"dict": [[inner(key), inner(item)] for key, item in value.items()]}
     for name, record in _RECORDS.items():
         if isinstance(value, record):
-            return {name: [inner(getattr(value, item.name)) for item in fields(record)]}
+            parts = [inner(getattr(value, item.name)) for item in fields(record)]
+            if record is Node and value.cover is None:
+                # Released toolkits have no `cover`, and must still read the labs that set none.
+                parts.pop()
+            return {name: parts}
     if isinstance(value, np.bool_):
         return bool(value)
     if isinstance(value, numbers.Integral):
