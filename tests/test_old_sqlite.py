@@ -33,7 +33,8 @@ def texts_that_may_be_sql():
 
 def test_no_statement_needs_a_newer_sqlite():
     texts = [" ".join(text.lower().split()) for text in texts_that_may_be_sql()]
-    assert any("insert into grade" in text for text in texts), "the SQL has moved"
+    for landmark in ("on conflict", "from grade", "create table"):
+        assert any(landmark in text for text in texts), "the SQL has moved"
     too_new = {
         text: version
         for text in texts

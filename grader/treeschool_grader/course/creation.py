@@ -76,7 +76,7 @@ def _student_version(course: Course, lab: str) -> str:
 
     try:
         return as_text(student_version(course, nbformat.read(course.solution(lab), as_version=4)))
-    except (ValueError, RuntimeError, AttributeError, nbformat.ValidationError) as error:
+    except (ValueError, UsageError, AttributeError, nbformat.ValidationError) as error:
         raise UsageError(f"Cannot make a lab from {course.solution(lab)}: {error}") from None
 
 

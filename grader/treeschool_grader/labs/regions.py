@@ -24,17 +24,20 @@ def has_region(source: str, name: str) -> bool:
 def parted(source: str, name: str) -> tuple[str, str]:
     """Return the text outside and inside these regions. Unpaired markers are a ValueError."""
     begin, end = (START, END) if name == SOLUTION else (f"BEGIN {name}", f"END {name}")
+    # An error spells the markers as the cell does.
+    is_ours = name == SOLUTION and not has_region(source, name)
+    first, last = (START, END) if is_ours else (f"BEGIN {name}", f"END {name}")
     parts: tuple[list[str], list[str]] = ([], [])
     is_inside = False
     for line in (with_our_markers(source) if name == SOLUTION else source).split("\n"):
         if begin in line or end in line:
             if is_inside == (begin in line):
-                raise ValueError(f"the marker lines `BEGIN {name}` and `END {name}` do not pair up")
+                raise ValueError(f"the marker lines `{first}` and `{last}` do not pair up")
             is_inside = not is_inside
         else:
             parts[is_inside].append(line)
     if is_inside:
-        raise ValueError(f"a region that begins has no `END {name}` line")
+        raise ValueError(f"a region that begins has no `{last}` line")
     return "\n".join(parts[0]), "\n".join(parts[1])
 
 
