@@ -10,7 +10,7 @@ import nbformat
 
 from .draft import Answer, Cells, Draft, Extra
 from .habits import HABITS, SELDOM_FIT
-from .material import LABS, exercises_of, read_notebook
+from .material import PARTS, exercises_of, read_notebook
 
 
 @dataclass
@@ -64,13 +64,14 @@ class Student:
         self.write_files(folder / self.name)
 
 
-def make_student(number: int, seed: int = 0) -> Student:
+def make_student(number: int, seed: int = 0, part: int = 1) -> Student:
     rng = random.Random(f"{seed}/{number}")
-    lab = LABS[number % len(LABS)]
+    turn, position = divmod(number, len(PARTS[part]))
+    lab = PARTS[part][position]
     draft = Draft(lab, rng, read_notebook("notebooks", lab), _answers(lab, rng))
     wrong = {answer.name: answer.mistake for answer in draft.answers if answer.mistake}
     plain = _Page(draft).notebook if wrong else None
-    habits = _form_habits(draft, number)
+    habits = _form_habits(draft, number, turn)
     page = _Page(draft)
     return Student(
         number=number,
@@ -104,11 +105,11 @@ def _answers(lab: str, rng: random.Random) -> list[Answer]:
     return answers
 
 
-def _form_habits(draft: Draft, number: int) -> list[str]:
+def _form_habits(draft: Draft, number: int, turn: int) -> list[str]:
     names = list(HABITS)
     # Each habit leads in turn, so that a long run gives all of them a chance.
     order = [names.pop(number % len(names)), *draft.rng.sample(names, len(names))]
-    if number // len(LABS) % 5 == 4:
+    if turn % 5 == 4:
         order = list(dict.fromkeys(SELDOM_FIT + order))
     wanted = draft.rng.randint(3, 6)
     formed: list[str] = []

@@ -55,7 +55,7 @@ def progress_lines(course: Course, work: Path) -> Iterator[str]:
         labs.append(lab := _progress(name, work))
         signs = " ".join(map(sign_of, lab.states.values()))
         words = "question answered" if lab.is_written else ""
-        line = lab.trouble or f"{signs:<15}  {lab.n_passed} of {len(lab.states)}  {words}"
+        line = lab.trouble or f"{signs:<21}  {lab.n_passed} of {len(lab.states)}  {words}"
         yield f"{name:<{width}}  {line}".rstrip()
     passed, total = sum(lab.n_passed for lab in labs), sum(len(lab.states) for lab in labs)
     yield f"\n{passed} of {total} exercises pass in your saved notebooks."
