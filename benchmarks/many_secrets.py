@@ -9,6 +9,9 @@ import argparse
 import sys
 from pathlib import Path
 
+from treeschool.notebook.code import StudentCode
+from treeschool.notebook.document import Document
+from treeschool.notebook.roles import Cell
 from treeschool_grader.course import Course
 from treeschool_grader.judge.submission import Judge
 from treeschool_grader.labs.course_lab import load_lab
@@ -28,9 +31,10 @@ def main() -> None:
         loaded = load_lab(course, lab)
         works = {"solution": loaded.model}
         for path in ROOT.glob(f"tests/answers/{lab}/*.py") if options.alternatives else ():
-            works[path.stem] = loaded.code_with(
-                {"after the model": path.read_text(encoding="utf-8")}
-            )
+            # The last definition counts, so the model fills in what the file leaves out.
+            sources = [*loaded.exercises.values(), path.read_text(encoding="utf-8")]
+            cells = [Cell("code", source) for source in sources]
+            works[path.stem] = StudentCode(Document(cells), loaded)
         failures = 0
         for number in range(options.secrets):
             judge = Judge(load_lab(course, lab, f"secret {number}"), sandbox)
