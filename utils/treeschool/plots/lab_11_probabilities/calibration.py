@@ -49,5 +49,5 @@ def pooled(y: np.ndarray, scores: np.ndarray, distinct: ArrayLike, values: Array
     ax.plot(distinct, values, ".-", color=INK, label="isotonic fit")
     ax.set(title="The closest fit that never falls", xlim=(0, 1), ylim=(-0.1, 1.1))
     ax.set(xlabel="score", ylabel="label, and fitted probability")
-    ax.legend(loc="upper left", frameon=False)
+    fig.legend(loc="outside lower center", ncols=3, frameon=False)
     show(fig)

@@ -111,4 +111,4 @@ def _roc_axes(ax: Axes, title: str) -> None:
 
 def _name_points(ax: Axes, thresholds: ArrayLike, across: np.ndarray, up: np.ndarray) -> None:
     for threshold, point in zip(np.asarray(thresholds), zip(across, up, strict=True), strict=True):
-        ax.annotate(f"{threshold:g}", point, (-5, 4), textcoords="offset points", ha="right")
+        ax.annotate(f"{threshold:g}", point, (6, 3), textcoords="offset points")
