@@ -29,7 +29,7 @@ def threshold_counts(y, scores):
     thresholds = [np.inf]
     tp = [0]
     fp = [0]
-    for score, label in sorted(zip(scores, y), reverse=True):
+    for score, label in sorted(zip(scores, y, strict=False), reverse=True):
         if score != thresholds[-1]:
             thresholds.append(score)
             tp.append(tp[-1])
@@ -106,7 +106,7 @@ def reliability_curve(y, probabilities, edges):
 def fit_isotonic(y, scores):
     ones = {}
     rows = {}
-    for score, label in zip(scores, y):
+    for score, label in zip(scores, y, strict=False):
         ones[score] = ones.get(score, 0) + label
         rows[score] = rows.get(score, 0) + 1
     distinct = sorted(rows)
