@@ -61,15 +61,22 @@ def two_orders(*, nothing: float, weight: float, clarity: float, both: float) ->
     for ax, (names, halfway) in zip(axes, orders, strict=True):
         _steps(ax, nothing, np.diff([nothing, halfway, both]), names, digits=1)
         ax.set(title=f"{names[0]} first", xlabel="expected output", ylabel="made known")
+        ax.set_xlim(right=both + 1.2)
     show(fig)
 
 
-def waterfall(explained: np.ndarray, row: np.ndarray, names: Sequence[str]) -> None:
-    """Draw one row of `tree_shap`, as steps from the expected margin to the prediction."""
-    fig, ax = figure(size=(8, 3.4))
-    order = np.argsort(-np.abs(explained[:-1]), kind="stable")
-    labels = [f"{names[j]} = {row[j]:g}" for j in order]
-    _steps(ax, explained[-1], explained[order], labels, digits=2)
+def waterfall(
+    explained: np.ndarray, row: np.ndarray, names: Sequence[str], *, highest_price: float
+) -> None:
+    """Draw one row of `tree_shap`, as steps from the expected margin to the prediction.
+
+    The axis and the order of the features are fixed, so that a slider's pictures can be compared.
+    """
+    fig, ax = figure(size=(8, 3.6))
+    labels = [f"{name} = {value:g}" for name, value in zip(names, row, strict=True)]
+    _steps(ax, explained[-1], explained[:-1], labels, digits=2)
+    ax.set_xlim(-0.5, highest_price)
+    fig.legend(loc="outside lower center", ncols=2, frameon=False)
     ax.set(title=f"From the expected {explained[-1]:.2f} to the prediction, {explained.sum():.2f}")
     ax.set(xlabel=f"price ({_PRICE})", ylabel="feature")
     show(fig)
@@ -82,14 +89,16 @@ def _steps(ax: Axes, start: float, steps: np.ndarray, labels: Sequence[str], dig
     ax.use_sticky_edges = False
     ax.barh(labels, steps, 0.6, left=begins, color=[BLUE if s > 0 else ORANGE for s in steps])
     ax.vlines(ends[:-1], places[:-1] - 0.3, places[1:] + 0.3, color=GREY, linewidth=0.8)
+    for place, step, end in zip(places, steps, ends, strict=True):
+        ax.plot(end, place, ">" if step > 0 else "<", color=INK, markersize=5)
     backing = {"facecolor": "white", "edgecolor": "none", "pad": 1}
     for place, step, edge in zip(places, steps, np.maximum(begins, ends), strict=True):
         text = f"{step:+z.{digits}f}".replace("-", "−")
         ax.annotate(
-            text, (edge, place), (5, 0), textcoords="offset points", va="center", bbox=backing
+            text, (edge, place), (7, 0), textcoords="offset points", va="center", bbox=backing
         )
-    ax.axvline(start, color=GREY, linestyle=":", zorder=0)
-    ax.axvline(ends[-1], color=INK, linestyle="--", linewidth=1, zorder=0)
+    ax.axvline(start, color=GREY, linestyle=":", zorder=0, label="expected")
+    ax.axvline(ends[-1], color=INK, linestyle="--", linewidth=1, zorder=0, label="prediction")
     ax.margins(x=0.15)
     ax.invert_yaxis()
 
@@ -193,6 +202,10 @@ def largest_fall(
     styles = [(ORANGE, "s--"), (BLUE, "o-")]
     for label, curve, (colour, line) in zip(models, curves, styles, strict=True):
         ax.plot(grid, curve[worst], line, color=colour, label=label)
+    before = np.diff(curves[0][worst]).argmin()
+    fall = (grid[before : before + 2].mean(), curves[0][worst, before : before + 2].mean())
+    arrow = {"arrowstyle": "->", "color": INK}
+    ax.annotate("a fall", fall, (-35, 30), textcoords="offset points", arrowprops=arrow)
     fixed = [f"{name} {X[worst, j]:g}" for j, name in enumerate(names) if j != feature]
     ax.set(title=f"One diamond: {', '.join(fixed)}", xlabel=f"{names[feature]} (0 is the worst)")
     ax.set_ylabel(f"prediction ({_PRICE})")
