@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.colors import ListedColormap
@@ -44,13 +45,19 @@ def values_by_label(panels: Mapping[str, tuple[np.ndarray, np.ndarray]], *, titl
     everything = np.concatenate([values for values, _ in panels.values()])
     edges = np.linspace(everything.min(), everything.max(), 31)
     for ax, (name, (values, y)) in zip(axes, panels.items(), strict=True):
-        for label, text, colour, hatch in [
-            (0, "not delayed", BLUE, ""),
-            (1, "delayed", ORANGE, "//"),
-        ]:
+        outline: dict[str, Any] = {
+            "histtype": "step",
+            "linewidth": 2,
+            "color": ORANGE,
+            "label": "delayed",
+        }
+        for label, style in enumerate(
+            [{"color": tint(BLUE, 0.6), "label": "not delayed"}, outline]
+        ):
             own = np.asarray(values)[y == label]
             shares = np.full(len(own), 1 / len(own))
-            ax.hist(own, edges, weights=shares, color=colour, hatch=hatch, alpha=0.6, label=text)
+            ax.hist(own, edges, weights=shares, **style)
+        ax.locator_params(axis="x", nbins=5)
         ax.set(title=name, xlabel="the value given to the flight's aircraft")
     axes[0].set_ylabel("share of that label's flights")
     axes[-1].legend(frameon=False)
@@ -101,7 +108,8 @@ def drawn_cells(
     draws: Sequence[tuple[Sequence[int], Sequence[int]]], n_rows: int, n_columns: int
 ) -> None:
     """Shade the part of a table that each tree sees. A draw is (rows, columns)."""
-    fig, axes = figure(1, len(draws), size=(8, 3.4), title="Each tree sees only the dark cells")
+    title = "Each tree sees only the dark cells, where a drawn row meets a drawn column"
+    fig, axes = figure(1, len(draws), size=(8, 3.4), title=title)
     colours = ListedColormap([tint(LIGHT_GREY, 0.6), tint(BLUE), BLUE])
     for number, (ax, (rows, columns)) in enumerate(zip(axes, draws, strict=True), start=1):
         shade = np.zeros((n_rows, n_columns))
@@ -120,7 +128,7 @@ def margins_to_probabilities(margins: Sequence[float], probabilities: Sequence[f
     fig, axes = figure(1, 3, size=(9, 2.9), title="The softmax of one row")
     steps = {
         "margin": ("start", margins, GREY),
-        "exponential": ("make them positive", np.exp(margins), GREY),
+        "exponential": ("take the exponential", np.exp(margins), GREY),
         "probability": ("divide by their sum", probabilities, BLUE),
     }
     for ax, (quantity, (title, heights, colour)) in zip(axes, steps.items(), strict=True):
