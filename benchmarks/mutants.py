@@ -20,13 +20,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from treeschool.notebook.roles import START
+from treeschool.notebook.roles import END, START
 from treeschool_grader.course import Course
 from treeschool_grader.judge.submission import Judge
 from treeschool_grader.labs.course_lab import CourseLab, load_lab
 from treeschool_grader.sandbox.client import Sandbox
 
 HERE = Path(__file__).resolve().parent
+DEFINITION = ast.FunctionDef | ast.ClassDef
 OPERATORS: dict[type, list[type]] = {
     ast.Lt: [ast.LtE, ast.Gt],
     ast.LtE: [ast.Lt, ast.GtE],
@@ -73,7 +74,8 @@ def variants(node: ast.AST) -> Iterator[ast.AST]:
         case ast.Constant(value=bool(value)):
             yield ast.Constant(not value)
         case ast.Constant(value=int(value) | float(value)):
-            yield from (ast.Constant(value + step) for step in (1, -1))
+            # A step of 1 is lost in a float as large as 3.4e38.
+            yield from (ast.Constant(value + step) for step in (1, -1) if value + step != value)
         case ast.Attribute(attr=name) if name in OPPOSITES:
             yield changed(attr=OPPOSITES[name])
         case ast.Call(func=ast.Name(id=name)) if name in OPPOSITES and name != "sum":
@@ -91,14 +93,24 @@ class Swap(ast.NodeTransformer):
         return self.new if node is self.old else self.generic_visit(node)
 
 
+def written_lines(cell: str) -> set[int]:
+    """The numbers of the lines between markers, or of all lines where there are none."""
+    numbers, is_inside = set(), START not in cell
+    for number, line in enumerate(cell.split("\n"), start=1):
+        is_inside = START in line or (is_inside and END not in line)
+        if is_inside:
+            numbers.add(number)
+    return numbers
+
+
 def mutants(cell: str) -> Iterator[tuple[str, str]]:
     """Each mutant's description and code."""
-    first_line = cell[: cell.index(START)].count("\n") + 1 if START in cell else 0
+    written = written_lines(cell)
     original = ast.unparse(ast.parse(cell)).split("\n")
     seen: Counter[str] = Counter()
     for place, node in enumerate(ast.walk(ast.parse(cell))):
         is_heading = getattr(node, "col_offset", 0) == 0
-        if is_heading or getattr(node, "lineno", 0) <= first_line:
+        if is_heading or getattr(node, "lineno", 0) not in written:
             continue
         for number in range(len(list(variants(node)))):
             tree = ast.parse(cell)
@@ -114,14 +126,14 @@ def mutants(cell: str) -> Iterator[tuple[str, str]]:
 def answer_in(text: str, name: str, lab: CourseLab) -> str:
     """One answer of a file, with the imports and the helpers that it needs, or nothing."""
     body = ast.parse(text).body
-    functions = {each.name: each for each in body if isinstance(each, ast.FunctionDef)}
+    functions = {each.name: each for each in body if isinstance(each, DEFINITION)}
     if name not in functions:
         return ""
     needed = [name]
     for function in needed:
         read = {each.id for each in ast.walk(functions[function]) if isinstance(each, ast.Name)}
         needed += sorted((read & functions.keys()).difference(lab.exercises, needed))
-    kept = [each for each in body if not isinstance(each, ast.FunctionDef) or each.name in needed]
+    kept = [each for each in body if not isinstance(each, DEFINITION) or each.name in needed]
     return "\n".join(map(ast.unparse, kept))
 
 

@@ -2,6 +2,7 @@
 
 import ast
 import importlib
+import re
 import textwrap
 from dataclasses import dataclass, replace
 from functools import cache
@@ -59,20 +60,28 @@ def exercises_of(lab: str) -> list[Exercise]:
     for exercise in declared:
         name = exercise.name
         source = next(text for text in solutions if f"# GRADED FUNCTION: {name}\n" in text)
-        at = source.index(f"def {name}(")
-        head, body = source[at:].split(START)
+        at = source.index(f"class {name}(" if f"\nclass {name}(" in source else f"def {name}(")
+        head, body = source[at:].split(START, 1)
         model = Function(head + START, body)
         exercises.append(
             Exercise(
                 name,
                 source[:at],
-                model,
-                {style: found[name] for style, found in styles.items() if name in found},
-                {mistake.name: _edited(model, mistake.edits) for mistake in exercise.mistakes},
+                _fitted(model),
+                {style: _fitted(found[name]) for style, found in styles.items() if name in found},
+                {each.name: _fitted(_edited(model, each.edits)) for each in exercise.mistakes},
                 _example(exercise),
             )
         )
     return exercises
+
+
+def _fitted(answer: Function) -> Function:
+    """Indent a class by two spaces, so that a habit's lines, indented by four, are in a method."""
+    if not answer.head.startswith("class "):
+        return answer
+    head, body = (re.sub(r"(?m)^( +)\1", r"\1", part) for part in (answer.head, answer.body))
+    return replace(answer, head=head, body=body)
 
 
 def _edited(model: Function, edits: Any) -> Function:
@@ -93,14 +102,17 @@ def _functions(source: str, exercises: set[str]) -> dict[str, Function]:
     answers = {}
     support: dict[str, str] = {}
     for node in ast.parse(source).body:
-        if isinstance(node, ast.FunctionDef) and node.name in exercises:
+        if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name in exercises:
             answers[node.name] = node
         else:
             text = "".join(lines[_first_line(node) : node.end_lineno])
             support |= dict.fromkeys(sorted(names_in(text).binds), text)
     functions = {}
     for name, node in answers.items():
-        cut = _first_line(node.body[1 if ast.get_docstring(node) else 0])
+        # A class is cut in its last method.
+        function = node if isinstance(node, ast.FunctionDef) else node.body[-1]
+        assert isinstance(function, ast.FunctionDef)
+        cut = _first_line(function.body[1 if ast.get_docstring(function) else 0])
         head, body = "".join(lines[_first_line(node) : cut]), "".join(lines[cut : node.end_lineno])
         needed = reached(head + body, support)
         texts = dict.fromkeys(text for key, text in support.items() if key in needed)

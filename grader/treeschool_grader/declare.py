@@ -73,7 +73,8 @@ class Mistake:
 
     name   its id. To reword it, keep it and add a `title`
     edits  maps text that stands between the answer's markers to what the learner wrote
-           in its place. A plain string replaces all that is between the markers.
+           in its place. A plain string replaces all that is between the markers, or the
+           whole body of a class.
     """
 
     name: str
@@ -84,7 +85,7 @@ class Mistake:
 
 @dataclass(frozen=True)
 class Exercise:
-    """A graded function, named after its reference.
+    """A graded function or class, named after its reference.
 
     reference     in a course's own declaration, the name is enough. The model answer is then the
                   reference, or if the exercise is one of ours, the other fields add to it

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import random
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -74,8 +75,11 @@ class Sitting:
         if bugs and number % 3 == 0:
             answers = self.lab.exercises | dict([chance.choice(bugs)])
         first, last = next(iter(answers)), ["max = 7" if number % 10 == 2 else "done = True"]
-        signed = f"{START}\n    written_by = {number}"
-        answers = {name: cell.replace(START, signed) for name, cell in answers.items()}
+        signed = f"written_by = {number}"
+        answers = {
+            name: re.sub(f"( *){START}", rf"\g<0>\n\1{signed}", cell)
+            for name, cell in answers.items()
+        }
         if number % 10 == 1:
             answers[first] = "READY = True\n" + answers[first].replace(signed, f"{signed} / READY")
             last = ["READY = False"]

@@ -14,7 +14,7 @@ from treeschool_grader.intake.archives import unpack
 from treeschool_grader.intake.items import Item, Refused
 
 ANSWER_ID = re.compile(rb'"grade_id":\s*"answer_(\w+)"')
-DEFINITION = re.compile(rb"def +(\w+)")
+DEFINITION = re.compile(rb"(?:def|class) +(\w+)")
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,8 @@ from treeschool_grader.labs.regions import (
 from treeschool_grader.marking.rubric import Item, read_items, split_rubric
 
 _ANSWER = re.compile(rf"(?s)(?P<head>.*?{START}\n)(?P<answer>.*?)(?P<tail>[ ]*{END}.*)")
+# A class has a pair of markers in each method. Its answer runs from the first to the last.
+_METHODS = re.compile(rf"(?s)(?P<head>.*?{START}\n)(?P<answer>.*\n)(?P<tail>[ ]*{END}.*)")
 # An answer's cell may hold the question too, outside the part that nbgrader replaces.
 _REPLACED = re.compile(rf"(?ms)^ *{START} *$(.*?)(?:^ *{END} *$|\Z)")
 _COPIED = re.compile(rf"{GIVEN}: *(\w+(?:, *\w+)*) *(?:\n|$)")
@@ -285,12 +287,16 @@ class CourseLab(Lab):
 
     def with_mistake(self, exercise: str, mistake: Mistake) -> str:
         """Return the exercise's cell as a student who makes that mistake would write it."""
-        parts = _ANSWER.fullmatch(self.exercises[exercise])
+        cell = self.exercises[exercise]
+        class_heading = re.match(rf"(?ms).*^class {exercise}\b.*?:\n", cell)
+        parts = (_METHODS if class_heading else _ANSWER).fullmatch(cell)
         if parts is None:
             raise UsageError(f"The cell of {exercise} lacks `{START}` or `{END}`.")
         answer = parts["answer"]
         if isinstance(mistake.edits, str):
             answer = textwrap.indent(textwrap.dedent(mistake.edits).strip("\n"), "    ") + "\n"
+            if class_heading:
+                return class_heading[0] + answer
         else:
             for old, new in mistake.edits.items():
                 if answer.count(old) != 1:

@@ -150,7 +150,8 @@ def judge(suite: Suite, run: Run) -> Finding:
         suite.cases[finding.failed_case], outcomes[finding.failed_case].value
     )
     is_stub = all(
-        (each.kind, each.cause, each.detail) == ("stub", suite.name, "") for each in outcomes
+        (each.kind, each.cause.partition(".")[0], each.detail) == ("stub", suite.name, "")
+        for each in outcomes
     )
     if is_stub or (run.is_blank and finding.share == 0):
         return Finding(suite.name, "not_attempted", outcomes)

@@ -142,7 +142,8 @@ class Lab:
     def line_that_binds(self, name: str) -> str | None:
         """Return the first line of the lab's statement that defines a name, if there is one."""
         if name in self.exercises and not (name in self.tests and self.tests[name].is_positional):
-            return f"def {name}(...)"
+            keyword = "class" if f"\nclass {name}(" in self.exercises[name] else "def"
+            return f"{keyword} {name}(...)"
         return self._makers[name].text.partition("\n")[0] if name in self._makers else None
 
     @cached_property

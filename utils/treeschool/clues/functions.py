@@ -30,13 +30,19 @@ def globals_read(
     """Return the notebook's names that the functions read, and those that its functions read."""
     names: set[str] = set()
     waiting: list[Any] = list(filter(callable, functions))
-    for function in waiting:
-        function = getattr(function, "__wrapped__", function)
-        if getattr(function, "__globals__", None) is notebook:
+    for value in waiting:
+        for function in written_in(notebook, value):
             new = set(_loads(function.__code__)) - names
             names |= new
             waiting += filter(callable, map(notebook.get, new.difference(stop_at)))
     return names
+
+
+def written_in(notebook: dict[str, Any], value: Any) -> list[Any]:
+    """Return a function, or a class's own methods, if they were written in this notebook."""
+    members = vars(value).values() if isinstance(value, type) else [value]
+    functions = (getattr(member, "__wrapped__", member) for member in members)
+    return [each for each in functions if getattr(each, "__globals__", None) is notebook]
 
 
 def _loads(code: CodeType) -> Iterator[str]:

@@ -9,6 +9,8 @@ from contextlib import ExitStack
 from types import FrameType
 from typing import Any
 
+from treeschool.runners.outcome import name_of
+
 MOST_WRITES, MOST_CHARACTERS = 60, 2000
 
 
@@ -22,9 +24,12 @@ def limit_prints(notebook: dict[str, Any], exercises: Collection[str]) -> None:
     writes = characters = 0
 
     def printing_answer(frame: FrameType | None) -> str | None:
-        while frame and id(frame.f_code) not in answers and frame.f_code.co_name not in exercises:
+        while frame:
+            name = answers.get(id(frame.f_code)) or name_of(frame.f_code).partition(".")[0]
+            if name in exercises:
+                return name
             frame = frame.f_back
-        return frame and answers.get(id(frame.f_code), frame.f_code.co_name)
+        return None
 
     def limit(owner: Any, name: str) -> None:
         real: Callable[..., Any] = getattr(owner, name)

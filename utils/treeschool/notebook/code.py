@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from treeschool.checking.additions import Asserts
     from treeschool.checking.lab import Lab
 
+_HEADING = r"(?:def {0}\(|class {0}[(:])"
+
 
 @dataclass(frozen=True, eq=False)
 class Entry:
@@ -86,8 +88,9 @@ class StudentCode:
                 sources[self._marked[locked.grade_id][0]] = locked.source
         code = "\n".join(sources.values())
         for name in self.lab.exercises:
-            if f"def {name}(" not in code and not re.search(rf"\b{name} *= *lambda", code):
-                found = [n for n, c in cells.items() if f"\ndef {name}(" in f"\n{c.source}"]
+            heading = _HEADING.format(re.escape(name))
+            if not re.search(rf"{heading}|\b{name} *= *lambda", code):
+                found = [n for n, c in cells.items() if re.search(f"(?m)^{heading}", c.source)]
                 for number in found[-1:]:
                     sources[number] = cells[number].source[:100_000]
                     kind = clipped(cells[number].kind, 20)
@@ -121,7 +124,8 @@ class StudentCode:
         return [
             entry
             for entry in self._binders.get(name, ())
-            if entry.statement.kind in ("def", "broken") or f"def {name}(" in entry.statement.text
+            if entry.statement.kind in ("def", "broken")
+            or re.search(_HEADING.format(re.escape(name)), entry.statement.text)
         ]
 
     def answer(self, name: str) -> Entry | None:

@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from treeschool.clues.functions import written_in
 from treeschool.notebook.code import StudentCode
 from treeschool.notebook.document import Document
 from treeschool.notebook.parsing import split
@@ -50,7 +51,8 @@ def unsaved_answers(code: StudentCode, notebook: dict[str, Any]) -> list[str]:
     """Return the exercises whose definition in the kernel stands nowhere in the saved code."""
     saved, unsaved = {entry.statement.key for entry in code.entries}, []
     for name in code.lab.exercises:
-        file = getattr(getattr(notebook.get(name), "__code__", None), "co_filename", "")
+        functions = written_in(notebook, notebook.get(name))
+        file = functions[0].__code__.co_filename if functions else ""
         statements, _ = split("".join(linecache.getlines(file)))
         ran = {each.key for each in statements if each.kind == "def" and name in each.binds}
         if ran and not ran & saved:

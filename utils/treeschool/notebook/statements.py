@@ -92,14 +92,25 @@ class Statement:
 
     @cached_property
     def is_stateless(self) -> bool:
-        """Whether it makes a plain function or imports: a value that is the same at any time."""
-        if not isinstance(self.node, ast.FunctionDef) or self.node.decorator_list:
-            return self.kind == "import"
-        return not any(isinstance(n, _MUTABLE) for n in ast.walk(self.node.args))
+        """Whether it makes a value that is the same at any time.
+
+        That is an import, a plain function, or a class that holds only plain functions.
+        """
+        match self.node:
+            case ast.ClassDef(decorator_list=[], keywords=[], body=body):
+                methods = body[1:] if ast.get_docstring(self.node) else body
+                return bool(methods) and all(map(_is_plain_function, methods)) and not self.alters
+        return self.kind == "import" or _is_plain_function(self.node)
 
     @cached_property
     def is_blank(self) -> bool:
         return is_blank(self.text)
+
+
+def _is_plain_function(node: ast.stmt) -> bool:
+    if not isinstance(node, ast.FunctionDef) or node.decorator_list:
+        return False
+    return not any(isinstance(n, _MUTABLE) for n in ast.walk(node.args))
 
 
 def is_blank(code: str) -> bool:

@@ -14,6 +14,7 @@ from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from importlib.abc import MetaPathFinder
+from types import CodeType
 from typing import Any, Literal
 
 from treeschool.checking.values import clipped, decode, encode
@@ -156,7 +157,12 @@ def _last_own_line(error: BaseException) -> tuple[str, str, int | None, int | No
         max(own[-60:], key=own[-60:].count) if isinstance(error, RecursionError) else own[-1]
     )
     text = linecache.getline(code.co_filename, number).strip()
-    return code.co_name, text, *place_of(code.co_filename, number)
+    return name_of(code), text, *place_of(code.co_filename, number)
+
+
+def name_of(code: CodeType) -> str:
+    """Return a function's name, and for a method its class too, as in `Model.fit`."""
+    return code.co_name if "<" in code.co_qualname else code.co_qualname
 
 
 def _has_more(error: BaseException) -> bool:
