@@ -36,6 +36,12 @@ ALTERNATIVES = [
 ]
 
 
+def slow_if_costly(case):
+    """Grading one of these imports scikit-learn, which takes over a second each time."""
+    is_costly = case.values[1].name in ("BoostedRegressor", "BoostedClassifier", "predict_delays")
+    return pytest.param(*case.values, id=case.id, marks=[pytest.mark.slow] * is_costly)
+
+
 def failures(exercises):
     return "\n".join(
         "\n".join([as_text(exercise.feedback), *exercise.hidden_example])
@@ -62,7 +68,8 @@ def test_the_untouched_lab_earns_nothing(lab):
 @pytest.mark.parametrize(("lab", "path"), ALTERNATIVES)
 def test_a_valid_alternative_earns_everything(lab, path):
     text = path.read_text(encoding="utf-8")
-    defined = {node.name for node in ast.parse(text).body if isinstance(node, ast.FunctionDef)}
+    definitions = ast.FunctionDef | ast.ClassDef
+    defined = {node.name for node in ast.parse(text).body if isinstance(node, definitions)}
     # No model answer is left for a faulty alternative to fall back on.
     others = [cell for name, cell in lab_of(lab).exercises.items() if name not in defined]
     assert len(others) < len(lab_of(lab).exercises)
@@ -130,7 +137,7 @@ def test_a_constant_earns_nothing(lab, exercise):
 
 
 @pytest.mark.parametrize("secrets", [1, pytest.param(12, marks=pytest.mark.slow)])
-@pytest.mark.parametrize(("lab", "exercise"), EXERCISES)
+@pytest.mark.parametrize(("lab", "exercise"), [slow_if_costly(each) for each in EXERCISES])
 def test_points_are_the_same_under_any_secret(lab, exercise, secrets):
     cells = {"the solution": lab_of(lab).exercises[exercise.name]}
     for number, mistake in enumerate(exercise.mistakes):

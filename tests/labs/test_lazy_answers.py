@@ -152,6 +152,12 @@ WITHOUT_THE_IDEA = {
     "draw_rows_and_columns": [{"rng.choice(n, size=size, replace=False)": "np.arange(size)"}],
     "softmax_probabilities": ["return np.full(margins.shape, 1 / margins.shape[1])"],
     "softmax_gradients": [{"p - is_own_class": "p"}],
+    "BoostedRegressor": [{"predict_margin(self.model_, X)": "np.full(len(X), self.model_.base)"}],
+    "BoostedClassifier": [{"predict_margin(self.model_, X)": "np.full(len(X), self.model_.base)"}],
+    "flatten_tree": [{"if node.is_leaf:": "if node.is_leaf or number:"}],
+    "to_xgboost_json": [{"flatten_tree(tree)": "flatten_tree(tree.as_leaf())"}],
+    "conformal_interval": [{"errors[k - 1]": "errors[-1]"}],
+    "predict_delays": ["return np.full(len(upcoming), history['delayed'].mean())"],
 }
 
 
@@ -169,9 +175,15 @@ def passed_on(lab, name):
         cells.append(cell)
         if exercise == name:
             break
-    *others, own = (
-        node for cell in cells for node in ast.parse(cell).body if isinstance(node, ast.FunctionDef)
+    *earlier, own = (
+        node
+        for cell in cells
+        for node in ast.parse(cell).body
+        if isinstance(node, ast.FunctionDef | ast.ClassDef)
     )
+    if isinstance(own, ast.ClassDef):
+        return
+    others = [node for node in earlier if isinstance(node, ast.FunctionDef)]
     has, _ = parameters(own)
     yield from (f"return {each}" for each in has)
     for other in others:

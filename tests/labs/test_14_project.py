@@ -1,0 +1,59 @@
+"""Lab 14's project: each careless choice costs a tier, and the later months stay hidden."""
+
+import io
+import pickle
+
+import pandas as pd
+import pytest
+
+from support import hidden_cases, judged, lab_of
+from treeschool import data
+from treeschool_grader.declare import Mistake
+from treeschool_grader.release.package_files import students_toolkit
+
+LAB, NAME = "14_your_own_library", "predict_delays"
+MODEL = "XGBClassifier(n_estimators=40, learning_rate=0.2, max_depth=3, n_jobs=1)"
+slow = pytest.mark.slow
+
+
+def tiers(edits):
+    cell = lab_of(LAB).with_mistake(NAME, Mistake("", "", edits))
+    return sum(judged(LAB, NAME, cell).feedback.checks.values())
+
+
+@slow
+@pytest.mark.parametrize(
+    ("edits", "reached"),
+    [
+        ({"[own, ": "[own, table['arrival_delay'], "}, 0),
+        ({"[own, ": "[own, table['actual_departure'], "}, 0),
+        ({"[own, ": "[own, table['date'].str.replace('-', '').astype(int), "}, 1),
+        ({MODEL: "XGBClassifier(n_jobs=1)"}, 1),
+        ({'whole_day, table["carrier"].map(airline_rates)': ""}, 2),
+        ({MODEL: "BoostedClassifier(n_estimators=20, max_depth=2)"}, 3),
+    ],
+    ids=["arrival", "departure", "date", "deep trees", "few features", "the student's own class"],
+)
+def test_the_tiers_that_a_change_reaches(edits, reached):
+    assert tiers(edits) == reached
+
+
+def test_looking_up_the_toolkits_labels_earns_nothing():
+    looked_up = "return data.flights()['delayed'].to_numpy()[-len(upcoming):] * 0.98 + 0.01"
+    assert tiers(looked_up) == 0
+
+
+def test_an_answer_is_sent_the_later_flights_without_their_outcomes():
+    for case in hidden_cases(LAB, NAME):
+        _, (_, text), keywords = pickle.loads(case.packed)
+        upcoming = pd.read_csv(io.StringIO(text))
+        assert (len(upcoming), keywords) == (15_000, {})
+        assert [*upcoming.columns, "delayed"] == list(data.flights().columns)
+        assert upcoming[["actual_departure", "arrival_delay"]].isna().all(axis=None)
+        assert upcoming["date"].min() > data.flights()["date"].max()
+
+
+def test_the_toolkit_lacks_the_later_flights():
+    files = students_toolkit()
+    assert [name.rpartition("/")[2] for name in files if "flights" in name] == ["flights.csv.gz"]
+    assert not [name for name, content in files.items() if b"2013-10-02," in content]

@@ -1,0 +1,1 @@
+"""Lab 14's probes and public rules: for estimators, for model files and for the project."""
