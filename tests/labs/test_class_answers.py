@@ -1,12 +1,15 @@
 """An answer may be a class, with a pair of markers in each method."""
 
 import ast
+import linecache
 import textwrap
 
 from benchmarks.habits.material import exercises_of
 from benchmarks.mutants import answer_in, mutants
 
 from support import CHECKOUT, ROOT, code_of, judged, lab_of
+from treeschool.feedback.rendering import as_text
+from treeschool.notebook.open_file import unsaved_answers
 from treeschool.notebook.roles import START
 from treeschool_grader.declare import Mistake
 
@@ -32,6 +35,19 @@ def test_text_replaces_the_whole_body_of_a_class():
 def test_a_class_with_one_method_unwritten_keeps_the_checks_that_do_not_call_it():
     result = judged(LAB, NAME, edited({"return self.classes_[best]": "raise NotImplementedError"}))
     assert result.status == "failed" and 0 < result.points < result.max_points
+
+
+def test_an_error_is_placed_in_its_class_and_method():
+    result = judged(LAB, NAME, edited({"self.classes_[best]": "self.labels[best]"}))
+    assert f"{NAME}.predict" in as_text(result.feedback)
+
+
+def test_a_class_that_was_run_but_not_saved_is_noticed(monkeypatch):
+    saved, ran = (f"class {NAME}:\n    def fit(self):\n        return {n}\n" for n in (1, 2))
+    monkeypatch.setitem(linecache.cache, "<cell>", (0, None, ran.splitlines(True), "<cell>"))
+    exec(compile(ran, "<cell>", "exec"), notebook := {})
+    assert unsaved_answers(code_of(LAB, saved), notebook) == [NAME]
+    assert unsaved_answers(code_of(LAB, ran), notebook) == []
 
 
 def test_a_class_in_a_block_is_an_attempt():
