@@ -56,7 +56,7 @@ def test_a_term_at_the_lower_bounds(tmp_path):
     if sys.version_info < (3, 13):
         assert {r.name: installed[r.name] for r in here} == {r.name: lower_bound(r) for r in here}
 
-    names = re.findall(r"(?m)^  (\w+)", run(treeschool, "--help").partition("Commands:")[2])
+    names = re.findall(r"(?m)^  (\w[\w-]*)", run(treeschool, "--help").partition("Commands:")[2])
     assert "grade" in names
     for name in names:
         text = run(treeschool, name, "--help")

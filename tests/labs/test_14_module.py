@@ -56,6 +56,22 @@ def test_the_latest_helpers_constants_and_plain_classes_go_too(capsys):
     assert capsys.readouterr().out == "Box(size=6.0)\n"
 
 
+@pytest.mark.parametrize(
+    "above",
+    [
+        "from scipy.special import expit as other",
+        "from scipy.special import ndtr as other",
+        "from numpy import cos as other",
+        "from math import cos as other",
+        "from scipy.stats import norm\ndef other(x):\n    return norm.cdf(x)",
+    ],
+)
+def test_a_librarys_function_is_imported_again(capsys, above):
+    run(above, "def f():\n    return other(0.0) > 0.4", "write_module('mine.py', f)")
+    run_without_treeschool("from mine import f; print(f())")
+    assert capsys.readouterr().out == "True\n"
+
+
 def test_the_new_python_cannot_import_treeschool():
     with pytest.raises(RuntimeError, match="ModuleNotFoundError"):
         run_without_treeschool("import treeschool")

@@ -12,6 +12,8 @@ from graphlib import TopologicalSorter
 from types import ModuleType
 from typing import Any
 
+import numpy as np
+
 from treeschool.clues.functions import written_in
 from treeschool.notebook.parsing import split
 from treeschool.notebook.roles import END, START
@@ -131,9 +133,12 @@ def _import_of(name: str, value: Any) -> str | None:
         path = value.__name__
         return f"import {path}" + (f" as {name}" if name != path else "")
     own_name, module = getattr(value, "__name__", name), getattr(value, "__module__", None)
-    # Older versions of NumPy give their ufuncs no module.
     parts = (module or type(value).__module__).split(".")
-    for path in (".".join(parts[:end]) for end in range(1, len(parts) + 1)):
+    paths = [".".join(parts[:end]) for end in range(1, len(parts) + 1)]
+    # A ufunc, such as SciPy's expit, may not say which module it is from.
+    if isinstance(value, np.ufunc):
+        paths += ["scipy.special"]
+    for path in paths:
         if path != "__main__" and getattr(sys.modules.get(path), own_name, _ABSENT) is value:
             return f"from {path} import {own_name}" + (f" as {name}" if name != own_name else "")
     return None

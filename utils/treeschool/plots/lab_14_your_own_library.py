@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from treeschool.plots.style import BLUE, GREY, INK, ORANGE, PALETTE, figure, show, tint
+from treeschool.plots.style import BLUE, GREY, INK, ORANGE, figure, show, tint
 from treeschool.tree import Node
 
 if TYPE_CHECKING:
@@ -99,13 +99,15 @@ def same_predictions(yours: np.ndarray, loaded: np.ndarray, has_gap: np.ndarray)
 def places_for_a_new_error(errors: Sequence[float], radius: float) -> None:
     """Draw held-out errors on a line, and the gaps among which a new row's error may fall."""
     fig, ax = figure(size=(8, 2.2))
+    title = "The chance that a new row's error falls in each gap"
     edges = [0, *sorted(errors), max(errors) + 2]
     for low, high in zip(edges, edges[1:], strict=False):
         ax.axvspan(low, high, facecolor=tint(BLUE if high <= radius else ORANGE), edgecolor="white")
         ax.text((low + high) / 2, 0.5, f"1/{len(errors) + 1}", ha="center", color=INK)
+    ax.annotate("", (edges[-1], 0), (edges[-2], 0), arrowprops={"arrowstyle": "->", "color": INK})
     ax.plot(errors, np.zeros(len(errors)), "o", color=INK)
-    ax.set(title="Where will a new row's error fall?", xlim=(0, edges[-1]), ylim=(-0.4, 1.1))
-    ax.set(xlabel="size of the error (dots: the held-out rows)", ylabel="chance", yticks=[])
+    ax.set(title=title, xlim=(0, edges[-1]), ylim=(-0.4, 1.1))
+    ax.set(xlabel="size of the error (dots: the held-out rows)", yticks=[])
     show(fig)
 
 
@@ -123,9 +125,12 @@ def coverage(
         shares[1, draw] = np.mean(np.abs(y[new] - predicted[new]) <= plain)
     fig, ax = figure(size=(6.8, 3.6))
     bins = np.linspace(0.5, 1, 51).tolist()
-    for name, row, colour in zip(["conformal", "plain quantile"], shares, PALETTE, strict=False):
-        label = f"{name}: mean {row.mean():.1%}"
-        ax.hist(row.clip(0.5), bins, color=colour, alpha=0.6, label=label)
+    styles: dict[str, dict[str, Any]] = {
+        "conformal": {"color": tint(BLUE, 0.6)},
+        "plain quantile": {"color": ORANGE, "histtype": "step", "linewidth": 2},
+    }
+    for (name, style), row in zip(styles.items(), shares, strict=True):
+        ax.hist(row.clip(0.5), bins, label=f"{name}: mean {row.mean():.1%}", **style)
     ax.axvline(0.9, color=INK, linestyle="--", label="the aim: 90%")
     ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     ax.set(title=f"{_DRAWS} draws of {n_held_out} held-out rows", ylabel="draws")
