@@ -2,6 +2,7 @@
 
 import ast
 import random
+import re
 import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -52,8 +53,12 @@ class Answer:
         """Make the answer worthless unless this holds, so that a habit cannot be passed over."""
         self.opening.append(f"if not ({fact}):\n    return None")
 
+    def renamed(self, code: str, new_name: str) -> str:
+        """Return the code, with this answer's function or class defined under another name."""
+        return re.sub(rf"\b(def|class) {self.name}\(", rf"\1 {new_name}(", code, count=1)
+
     def definition(self) -> str:
-        head = self.function.head.replace(f"def {self.name}(", f"def {self.defined_as}(", 1)
+        head = self.renamed(self.function.head, self.defined_as)
         opening = "".join(textwrap.indent(lines, "    ") + "\n" for lines in self.opening)
         code = "\n".join([*self.decorators, head + opening + self.function.body])
         if self.indented_under:

@@ -71,7 +71,7 @@ def other_version_kept_unused(draft: Draft) -> bool:
     answer = _any_answer(draft)
     code = _opposite(draft, answer)
     versions: list[str | Extra] = [
-        code.replace(f"def {answer.name}(", f"def {answer.name}_old("),
+        answer.renamed(code, f"{answer.name}_old"),
         textwrap.indent(code, "# "),
         f"'''\n{code}\n'''",
         f"if False:\n{textwrap.indent(code, '    ')}",
