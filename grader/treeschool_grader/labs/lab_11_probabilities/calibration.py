@@ -191,6 +191,7 @@ FIT_ISOTONIC = Exercise(
             [
                 call(integers(0, 1), numbers(0.5, 0.5)),
                 call(integers(1, 0, 0, 1), numbers(0.2, 0.7, 0.7, 0.7)),
+                call(integers(1, 1, 0, 0), numbers(0.2, 0.5, 0.7, 0.7)),
                 call(integers(1, 0, 0, 1, 1, 1), numbers(0.2, 0.2, 0.7, 0.7, 0.7, 0.7)),
                 call(*EIGHT),
                 call(*TIED),
