@@ -143,18 +143,20 @@ class _Forked:
     def __init__(self, pid: int, channel: socket.socket, stop: Callable[[], int]) -> None:
         self.pid, self._channel, self._stop = pid, channel, stop
         self._unsent = bytearray()
-        self._poll = select.poll()
         channel.setblocking(False)
 
     def send(self, job: bytes) -> None:
         self._unsent += job
 
     def receive(self, timeout: float) -> bytes | None:
+        if sys.platform == "win32":
+            raise OSError("Windows has no forked processes.")
         with suppress(BlockingIOError, ConnectionError):
             while self._unsent:
                 del self._unsent[: self._channel.send(self._unsent)]
-        self._poll.register(self._channel, select.POLLIN | (select.POLLOUT if self._unsent else 0))
-        self._poll.poll(timeout * 1000)
+        poll = select.poll()
+        poll.register(self._channel, select.POLLIN | (select.POLLOUT if self._unsent else 0))
+        poll.poll(timeout * 1000)
         try:
             return self._channel.recv(CHUNK)
         except BlockingIOError:

@@ -110,7 +110,8 @@ class Trials:
     @contextmanager
     def _signals(self) -> Iterator[None]:
         """A signal also reaches C code that never lets another thread run, as in `9**9**9`."""
-        assert sys.platform != "win32"
+        if sys.platform == "win32":
+            raise OSError("Windows has no timer signals.")
 
         def ring(*_: object) -> None:
             if self._is_overdue():
