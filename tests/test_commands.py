@@ -19,7 +19,7 @@ from treeschool_grader.files import write_whole
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["grade", "11"], "There is no lab '11'"),
+        (["grade", "99"], "There is no lab '99'"),
         (["grade", "1"], "Nothing has been handed in"),
         (["grade", "1", "absent.zip"], "no file or folder absent.zip"),
         (["grade", "1", "roster.csv"], "Put --roster before it"),

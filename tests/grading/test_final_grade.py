@@ -50,7 +50,7 @@ def test_the_final_grade(new_course, text, points, final, behind):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("weights = {12 = 1}", "no lab '12'"),
+        ("weights = {99 = 1}", "no lab '99'"),
         ("weights = {1 = 1, 01 = 2}", "two weights"),
         ("weights = {1 = 0}", "all 0"),
         ("weights = {1 = '20%'}", "must be a number"),
