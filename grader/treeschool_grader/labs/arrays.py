@@ -9,5 +9,13 @@ def numbers(*values: float) -> np.ndarray:
     return np.array(values, dtype=float)
 
 
+def integers(*values: int) -> np.ndarray:
+    return np.array(values)
+
+
+def rows(*values: Sequence[float]) -> np.ndarray:
+    return np.array(values, dtype=float)
+
+
 def columns(*features: Sequence[float]) -> np.ndarray:
     return np.array(features, dtype=float).T

@@ -6,13 +6,9 @@ import numpy as np
 from numpy.random import Generator
 
 from treeschool_grader.declare import Call, call
-from treeschool_grader.labs.arrays import numbers
+from treeschool_grader.labs.arrays import integers, numbers
 
 Rows = tuple[np.ndarray, np.ndarray]
-
-
-def integers(*values: int) -> np.ndarray:
-    return np.array(values)
 
 
 # The lesson's eight flights, out of order.

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.random import Generator
 
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
-from treeschool_grader.labs.arrays import numbers
+from treeschool_grader.labs.arrays import integers, numbers
 from treeschool_grader.labs.lab_11_probabilities import cases
-from treeschool_grader.labs.lab_11_probabilities.cases import EIGHT, MARGINS, TIED, integers
+from treeschool_grader.labs.lab_11_probabilities.cases import EIGHT, MARGINS, TIED
 from treeschool_reference import lab_11_probabilities as reference
 
 

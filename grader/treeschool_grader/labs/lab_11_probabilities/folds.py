@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from treeschool_grader.declare import Call, Check, Equal, Exercise, Mistake, call
-from treeschool_grader.labs.lab_11_probabilities.cases import integers
+from treeschool_grader.labs.arrays import integers
 from treeschool_reference import lab_11_probabilities as reference
 
 

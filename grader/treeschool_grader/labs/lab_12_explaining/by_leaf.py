@@ -9,6 +9,7 @@ from numpy.random import Generator
 
 from treeschool import Ensemble
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
+from treeschool_grader.labs.arrays import rows
 from treeschool_grader.labs.lab_12_explaining import cases
 from treeschool_grader.labs.lab_12_explaining.cases import (
     BUSHY,
@@ -21,7 +22,6 @@ from treeschool_grader.labs.lab_12_explaining.cases import (
     SMALL_ROWS,
     STUMP,
     as_read,
-    rows,
 )
 from treeschool_reference import lab_12_explaining as reference
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from numpy.random import Generator
 
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
+from treeschool_grader.labs.arrays import rows
 from treeschool_grader.labs.lab_12_explaining import cases
 from treeschool_grader.labs.lab_12_explaining.cases import (
     BUSHY,
@@ -17,7 +18,6 @@ from treeschool_grader.labs.lab_12_explaining.cases import (
     SMALL_ROWS,
     STUMP,
     as_read,
-    rows,
 )
 from treeschool_reference import lab_12_explaining as reference
 

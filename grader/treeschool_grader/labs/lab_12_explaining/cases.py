@@ -11,10 +11,7 @@ from numpy import nan
 from numpy.random import Generator
 
 from treeschool import Ensemble, Node
-
-
-def rows(*values: Sequence[float]) -> np.ndarray:
-    return np.array(values, dtype=float)
+from treeschool_grader.labs.arrays import rows
 
 
 def leaf(value: float, n_rows: int, cover: float | None = None) -> Node:

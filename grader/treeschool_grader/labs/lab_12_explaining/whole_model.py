@@ -7,9 +7,9 @@ from numpy.random import Generator
 from treeschool import Ensemble, Node
 from treeschool.probes.arguments import arguments_afterwards
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
-from treeschool_grader.labs.arrays import numbers
+from treeschool_grader.labs.arrays import numbers, rows
 from treeschool_grader.labs.lab_12_explaining import cases
-from treeschool_grader.labs.lab_12_explaining.cases import BUSHY, LEAF, SMALL, STUMP, as_read, rows
+from treeschool_grader.labs.lab_12_explaining.cases import BUSHY, LEAF, SMALL, STUMP, as_read
 from treeschool_reference import lab_12_explaining as reference
 
 THREE_TREES = Ensemble([BUSHY, as_read(STUMP), cases.GAPS], base=-1.5)

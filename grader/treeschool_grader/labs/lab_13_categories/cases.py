@@ -4,10 +4,6 @@ import numpy as np
 from numpy.random import Generator
 
 
-def integers(*values: int) -> np.ndarray:
-    return np.array(values)
-
-
 def codes_of(rng: Generator, categories: np.ndarray) -> np.ndarray:
     """Return a shuffled column in which each of these categories has one to six rows."""
     return rng.permutation(np.repeat(categories, rng.integers(1, 7, len(categories))))

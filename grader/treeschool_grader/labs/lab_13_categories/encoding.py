@@ -7,8 +7,8 @@ from numpy.random import Generator
 
 from treeschool.probes.arguments import arguments_afterwards
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
-from treeschool_grader.labs.arrays import numbers
-from treeschool_grader.labs.lab_13_categories.cases import codes_of, integers, with_gaps
+from treeschool_grader.labs.arrays import integers, numbers
+from treeschool_grader.labs.lab_13_categories.cases import codes_of, with_gaps
 from treeschool_reference import lab_13_categories as reference
 
 # The lesson's eight flights.

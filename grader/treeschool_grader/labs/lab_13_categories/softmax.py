@@ -7,12 +7,8 @@ from numpy.random import Generator
 
 from treeschool.probes.arguments import arguments_afterwards
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
-from treeschool_grader.labs.lab_13_categories.cases import integers
+from treeschool_grader.labs.arrays import integers, rows
 from treeschool_reference import lab_13_categories as reference
-
-
-def table(*rows: list[float]) -> np.ndarray:
-    return np.array(rows, dtype=float)
 
 
 def margins(rng: Generator) -> np.ndarray:
@@ -34,11 +30,11 @@ SOFTMAX_PROBABILITIES = Exercise(
         Check(
             "Each row's probabilities add up to 1",
             [
-                call(table([0, 0])),
-                call(table([2, 1, 0])),
-                call(table([2, 1, 0], [-1, 0.5, 3])),
-                call(table([1, 0], [-2.5, 4])),
-                call(table([0, 1, 2, 3, -4], [1, 1, 1, 1, 1], [0.5, 0, -1, 0, 2])),
+                call(rows([0, 0])),
+                call(rows([2, 1, 0])),
+                call(rows([2, 1, 0], [-1, 0.5, 3])),
+                call(rows([1, 0], [-2.5, 4])),
+                call(rows([0, 1, 2, 3, -4], [1, 1, 1, 1, 1], [0.5, 0, -1, 0, 2])),
             ],
             lambda rng: call(margins(rng)),
             repeat=4,
@@ -46,9 +42,9 @@ SOFTMAX_PROBABILITIES = Exercise(
         Check(
             "Margins far from 0",
             [
-                call(table([1000, 999, 998])),
-                call(table([1000, 999, 998], [-1000, -1001, -1000])),
-                call(table([1500, 0, -1500])),
+                call(rows([1000, 999, 998])),
+                call(rows([1000, 999, 998], [-1000, -1001, -1000])),
+                call(rows([1500, 0, -1500])),
             ],
             far_from_zero,
             repeat=3,
@@ -56,7 +52,7 @@ SOFTMAX_PROBABILITIES = Exercise(
         ),
         Check(
             "The caller's margins are not changed",
-            [call(table([2, 1, 0], [-1, 0.5, 3]))],
+            [call(rows([2, 1, 0], [-1, 0.5, 3]))],
             edge=True,
             probe=arguments_afterwards,
         ),
@@ -116,9 +112,9 @@ SOFTMAX_GRADIENTS = Exercise(
         Check(
             "A g and an h for each row and each class",
             [
-                call(integers(0, 1), table([0, 0], [0, 0])),
-                call(integers(1, 2, 0), table([2, 1, 0], [0, 0, 0], [-1, 0.5, 3])),
-                call(integers(1, 0, 1), table([4, -4], [0.5, 1], [-3, 4])),
+                call(integers(0, 1), rows([0, 0], [0, 0])),
+                call(integers(1, 2, 0), rows([2, 1, 0], [0, 0, 0], [-1, 0.5, 3])),
+                call(integers(1, 0, 1), rows([4, -4], [0.5, 1], [-3, 4])),
             ],
             lambda rng: labelled(rng, every_class=True),
             repeat=4,
@@ -126,8 +122,8 @@ SOFTMAX_GRADIENTS = Exercise(
         Check(
             "Some class has no row",
             [
-                call(integers(1), table([2, 1, 0])),
-                call(integers(2, 1), table([0, 0, 0, 0, 0], [1, -1, 2, 0.5, 0])),
+                call(integers(1), rows([2, 1, 0])),
+                call(integers(2, 1), rows([0, 0, 0, 0, 0], [1, -1, 2, 0.5, 0])),
             ],
             lambda rng: labelled(rng, every_class=False),
             repeat=3,

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.random import Generator
 
 from treeschool_grader.declare import Call, Check, Equal, Exercise, Mistake, call
-from treeschool_grader.labs.arrays import numbers
+from treeschool_grader.labs.arrays import integers, numbers
 from treeschool_grader.labs.lab_08_xgboost.cases import hessians, penalty
-from treeschool_grader.labs.lab_13_categories.cases import codes_of, integers, with_gaps
+from treeschool_grader.labs.lab_13_categories.cases import codes_of, with_gaps
 from treeschool_reference import lab_13_categories as reference
 
 
