@@ -1,28 +1,12 @@
 """Lab 12 promises any right answer the library's numbers, however it breaks ties."""
 
-from unittest.mock import Mock
-
-import nbformat
 import numpy as np
 import pytest
 
-from support import CHECKOUT, ROOT
+from labs.lesson import lesson_run_with
+from support import ROOT
 
 LAB = "12_explaining"
-
-
-def lesson_run_with(answers):
-    """The lesson's variables, with these answers or its own, and without checks or figures."""
-    cells = nbformat.read(CHECKOUT.solution(LAB), as_version=4).cells
-    setup, *rest = (cell.source for cell in cells if cell.cell_type == "code")
-    names = {}
-    exec(setup, names)
-    exec(answers, names)
-    names |= {name: Mock() for name in "check check_saved needs plots draw_tree slider".split()}
-    for code in rest:
-        if "hidden_tests" not in code and not (answers and "# GRADED FUNCTION" in code):
-            exec(code, names)
-    return names
 
 
 @pytest.mark.slow
@@ -32,7 +16,7 @@ def lesson_run_with(answers):
     ids=lambda path: path.stem if path else "model",
 )
 def test_a_right_answer_agrees_with_the_library(path):
-    names = lesson_run_with(path.read_text(encoding="utf-8") if path else "")
+    names = lesson_run_with(LAB, path.read_text(encoding="utf-8") if path else "")
     pairs = {name: (names[name], names[f"library_{name}"]) for name in ("price_shap", "label_shap")}
     for loss, model in names["constrained"].items():
         margins = names["predict_margin"](model, names["gems"].X_test)
