@@ -1,17 +1,26 @@
 """Where there is no fork server: when a process is used again, and the pack of modules."""
 
 import sys
+import textwrap
+import time
+from dataclasses import replace
+from pathlib import Path
 
+import psutil
 import pytest
 
 from support import FIRST, lab_of, sitting
 from treeschool.checking.cases import Case
 from treeschool.checking.compare import Equal
 from treeschool.checking.suite import NamedCheck, Suite
+from treeschool.notebook.roles import START
+from treeschool.runners import watchdog
+from treeschool.runners.outcome import timed_out
 from treeschool.runners.program import Program, Step
 from treeschool.runners.runner import Runner
 from treeschool_grader.judge.submission import Judge
-from treeschool_grader.sandbox.client import Sandbox
+from treeschool_grader.sandbox import client
+from treeschool_grader.sandbox.client import Sandbox, packing_ahead
 
 SUITE = Suite("answer", [], 5, {"only": NamedCheck("only")}, [Case("only", (), {}, Equal())], {})
 IMPORTS = "import builtins, decimal, math, os, sys, threading, time, treeschool, numpy as np"
@@ -63,7 +72,8 @@ def test_a_process_with_a_trace_in_it_is_not_used_again(launcher, trace):
         assert value(runner, trace) != value(runner)
 
 
-def test_a_packed_module_is_as_one_from_its_file():
+def test_a_packed_module_is_as_one_from_its_file(monkeypatch):
+    monkeypatch.setattr(Sandbox, "_pack", b"")
     facts = "[np.__file__, np.__path__, np.ma.__spec__.origin, np.polynomial.__name__]"
     launcher, seen = Sandbox(forking=False), []
     for _ in range(2):
@@ -73,12 +83,82 @@ def test_a_packed_module_is_as_one_from_its_file():
     assert b"numpy.random" in launcher._pack and b"treeschool_grader" not in launcher._pack
 
 
-def test_a_student_with_mistakes_needs_one_process(launcher, monkeypatch):
+def test_where_nothing_forks_the_pack_is_made_ahead_for_every_sandbox(monkeypatch):
+    monkeypatch.setattr(Sandbox, "_pack", b"")
+    monkeypatch.setattr(client, "_CAN_FORK", False)
+    before = set(psutil.Process().children())
+    with packing_ahead():
+        (packer,) = set(psutil.Process().children()) - before
+        folder, patience = Path(packer.cwd()), time.monotonic() + 60
+        while not Sandbox._pack and time.monotonic() < patience:
+            time.sleep(0.05)
+        assert b"numpy.random" in Sandbox(forking=False)._pack
+    assert not packer.is_running() and not folder.exists()
+
+
+def stopped(runner, body, seconds=0.2):
+    """Return the outcome of an answer with this body, under a short limit."""
+    answer = "def answer():\n" + textwrap.indent(body, "    ")
+    steps = (Step(IMPORTS), Step("def spin():\n    while True: pass"), Step(answer))
+    return runner.run(Program("answer", steps), replace(SUITE, seconds=seconds)).outcomes[0]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "while True: pass",
+        "while True:\n    try: np.unique(np.arange(9))\n    except Exception: pass",
+        "try: spin()\nexcept: return 0",
+    ],
+)
+def test_an_endless_loop_is_stopped_and_its_process_is_kept(launcher, body, monkeypatch):
+    # However busy the machine is, the process's own alarm is then the first to ring.
+    monkeypatch.setattr(watchdog, "TICK", 0.5)
+    with Runner(launcher) as runner:
+        first = value(runner)
+        outcome = stopped(runner, "print('before')\n" + body)
+        assert value(runner) == first
+    assert outcome == timed_out(0.2, "before\n")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "time.sleep(99)",
+        "sum(range(10**12))",
+        "while True:\n    try: spin()\n    except: pass",
+        "np.log2 = np.log\nwhile True: pass",
+    ],
+)
+def test_a_process_that_cannot_stop_itself_cleanly_is_ended(launcher, body):
+    with Runner(launcher) as runner:
+        first = value(runner)
+        assert stopped(runner, body).kind == "timeout"
+        assert value(runner) != first
+
+
+@pytest.mark.parametrize("forking", [True, False])
+def test_an_answer_that_is_too_slow_to_share_a_process_has_its_whole_time(forking):
+    busy = """if not hasattr(compute_entropy, "has_run"):
+        import time
+        compute_entropy.has_run, end = True, time.process_time() + 0.6
+        while time.process_time() < end: pass
+    """
+    right = lab_of(FIRST).exercises["compute_entropy"]
+    slow = right.replace(START, f"{START}\n    {busy}")
+    judge = Judge(lab_of(FIRST), Sandbox(forking=forking and sys.platform != "win32"))
+    assert slow != right and lab_of(FIRST).suite("compute_entropy").seconds == 1
+    assert judge.submission(sitting().notebook({"compute_entropy": slow})).points == 10
+
+
+@pytest.mark.parametrize("body", ["return int(X.sum(axis=0).argmax())", "while True:\n    pass"])
+def test_a_student_with_mistakes_needs_one_process(launcher, monkeypatch, body):
+    monkeypatch.setattr(watchdog, "TICK", 0.5)
     starts, start = [], launcher.start
     monkeypatch.setattr(launcher, "start", lambda: starts.append(1) or start())
     answers = {
         "compute_entropy": sitting().slip("compute_entropy", "natural logarithm"),
-        "get_best_split": sitting().cell("get_best_split", "return int(X.sum(axis=0).argmax())"),
+        "get_best_split": sitting().cell("get_best_split", body),
     }
     notebook = sitting().notebook(answers)
     here, forked = (Judge(lab_of(FIRST), box).submission(notebook) for box in (launcher, Sandbox()))

@@ -8,8 +8,8 @@ import socket
 import subprocess
 import sys
 import weakref
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from shutil import chown
 
@@ -17,6 +17,7 @@ from treeschool.checking.lab import PUBLIC
 from treeschool.runners.launcher import CHUNK, KILLED, Child, Launcher
 from treeschool_grader.errors import GraderError
 
+_CAN_FORK = sys.platform in ("linux", "darwin")
 _START = (
     "import json, sys; sys.path[:] = sys.argv[2:];"
     "from treeschool_grader.sandbox.server import main; main(json.loads(sys.argv[1]))"
@@ -39,7 +40,7 @@ class Sandbox(Launcher):
         private: Sequence[Path] = (),
         user: tuple[int, int] | None = None,
         *,
-        forking: bool = sys.platform in ("linux", "darwin"),
+        forking: bool = _CAN_FORK,
         confined: bool = sys.platform == "linux",
         landlock: int | None = None,
         seccomp: bool = True,
@@ -117,6 +118,10 @@ class Sandbox(Launcher):
             self._end_server()
         super().close()
 
+    def _keep_pack(self, pack: bytes) -> None:
+        # One pack serves every sandbox of this grader.
+        Sandbox._pack = Sandbox._pack or pack
+
     def _stop_forking(self) -> None:
         self._end_server()
         self._server = None
@@ -131,6 +136,20 @@ class Sandbox(Launcher):
         assert self._server
         said = self._server.communicate()[1].decode(errors="replace").strip()
         raise GraderError(f"The sandbox's server ended unexpectedly. {said[-600:]}")
+
+
+@contextmanager
+def packing_ahead() -> Iterator[None]:
+    """Where nothing is forked, have an interpreter pack its modules while the grader gets ready."""
+    if _CAN_FORK:
+        yield
+        return
+    with closing(Sandbox(forking=False)) as sandbox:
+        interpreter = sandbox.start()
+        try:
+            yield
+        finally:
+            interpreter.stop()
 
 
 def _end(control: socket.socket, server: subprocess.Popen[bytes]) -> None:

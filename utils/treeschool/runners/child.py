@@ -1,11 +1,13 @@
 """What runs in a student's process. It has neither the hidden tests nor the reference.
 
-It is sent pickles: a program, then lists of cases or a search. Back come only lines: `ready` before
-any of the student's code has run, a JSON report for each step and case, `loading` for each import,
-and what is printed. Reports in batches are quicker, but after a crash they do not tell which step
-or case was running.
+It is sent pickles: a program, then cases with their time limit, or a search. Back come only lines:
+`ready` before any of the student's code has run, a JSON report for each step and case, `loading`
+for each import, and what is printed. Reports in batches are quicker, but after a crash they do not
+tell which step or case was running.
 
-Sent None, it forgets its notebook, and says `ready` again if nothing else has changed, or ends.
+A new interpreter is slow to replace, so it tries to last. It stops a case that is out of time, says
+`overdue`, and drops the other cases. Sent None, it forgets its notebook, and says `ready` again if
+nothing else has changed, or ends.
 """
 
 from __future__ import annotations
@@ -33,11 +35,12 @@ import treeschool
 from treeschool.checking.findings import Search
 from treeschool.clues.search import search_for
 from treeschool.runners import guard
+from treeschool.runners.alarm import Alarm
 from treeschool.runners.outcome import ImportSignal, observe
 from treeschool.runners.program import Program
 from treeschool.runners.snapshot import Snapshot
 
-READY, LOADING, PRINTED = "ready", "loading", "printed "
+READY, LOADING, OVERDUE, PRINTED = "ready", "loading", "overdue", "printed "
 BATCH_SECONDS = 0.01
 FILE_LIMIT = 16 * 2**20
 
@@ -56,7 +59,8 @@ def main(options: dict[str, Any], jobs: IO[bytes], reports: IO[bytes]) -> None:
         threading.Thread(target=end_with_parent, daemon=True).start()
     gc.freeze()
     memory = address_space(options["memory_mb"])
-    serve(jobs, reports, memory, lambda: guard.install(options), may_renew=True)
+    with Alarm() as alarm:
+        serve(jobs, reports, memory, lambda: guard.install(options), alarm)
 
 
 def address_space(memory_mb: int) -> int:
@@ -69,9 +73,9 @@ def serve(
     reports: IO[bytes],
     memory: int,
     confine: Callable[[], None],
-    may_renew: bool = False,
+    alarm: Alarm | None = None,
 ) -> NoReturn:
-    """Run each program and case that arrives, until the other side goes away."""
+    """Run what arrives, until the other side goes away. Only with an `alarm` can it be renewed."""
     flushed, notebook = 0.0, dict[str, Any]()
 
     def send(line: str, may_wait: bool = False) -> None:
@@ -91,7 +95,7 @@ def serve(
     _limit_resources(memory)
     _imitate_a_kernel()
     confine()
-    snapshot = Snapshot() if may_renew else None
+    snapshot = Snapshot() if alarm else None
     send(READY)
     try:
         with ImportSignal(lambda: send(LOADING)):
@@ -110,17 +114,32 @@ def serve(
                 elif isinstance(job, Search):
                     lines = iter([observe(_search, None, (job, notebook), {})])
                 else:
+                    cases, seconds = job
                     answer = program.answer_in(notebook)
-                    calls = map(pickle.loads, job)
-                    lines = (
-                        observe(answer, c[0], c[1], c[2], len if in_batches else echo)
-                        for c in calls
-                    )
+                    lines = _reports(answer, cases, seconds, len if in_batches else echo, alarm)
                 for line in lines:
                     send(line, in_batches)
                 reports.flush()
     finally:
         os._exit(1)
+
+
+def _reports(
+    answer: Callable[..., Any],
+    cases: list[bytes],
+    seconds: float,
+    echo: Callable[[str], object],
+    alarm: Alarm | None,
+) -> Iterator[str]:
+    for case in cases:
+        if alarm is None:
+            probe, args, kwargs = pickle.loads(case)
+            yield observe(answer, probe, args, kwargs, echo)
+        elif report := alarm.report(answer, case, seconds, echo):
+            yield report
+        else:
+            yield OVERDUE
+            return
 
 
 def _search(search: Search, notebook: dict[str, Any]) -> Any:

@@ -41,11 +41,12 @@ class Child(Protocol):
 class Launcher:
     """Starts one process at a time. `options` go to `guard.install` in that process."""
 
+    _pack = b""
+
     def __init__(self, memory_mb: int = 1024, **options: Any) -> None:
         self.memory_mb = memory_mb
         self.scratch = Path(tempfile.mkdtemp(prefix="treeschool-")).resolve()
         self._options = options | {"memory_mb": memory_mb}
-        self._pack = b""
         self._remove_scratch = weakref.finalize(self, shutil.rmtree, self.scratch, True)
 
     @property

@@ -16,9 +16,11 @@ from treeschool.runners.child import READY
 from treeschool.runners.launcher import KILLED, Launcher
 from treeschool.runners.outcome import Outcome
 from treeschool.runners.program import Program, Step
-from treeschool.runners.watchdog import Stopped, Watchdog
+from treeschool.runners.watchdog import Overdue, Stopped, Watchdog
 
 START_SECONDS, SEARCH_SECONDS = 60, 4
+# The part of its time that a case has in a shared process. Past that, it runs again with all of it.
+SHARED_PART = 0.25
 # For all of a submission's statements together. Past that, each program gets the least.
 REPLAY_SECONDS, LEAST_SECONDS = 240.0, 10.0
 OUT_OF_TIME = Outcome("stopped", cause="was not reached: the notebook's cells take too long")
@@ -48,8 +50,8 @@ class Runner:
     def run(self, program: Program, suite: Suite, *, share: bool = False) -> Run:
         """Run a program and its cases. With `share`, use the last shared process, and keep it.
 
-        A case that ends its process fails the rest of its check, and a new process goes on with
-        the others, as long as there are points to earn.
+        A case that is stopped, or ends its process, fails the rest of its check. The program runs
+        afresh for the others, as long as there are points to earn.
         """
         if not share:
             self._put_aside()
@@ -67,6 +69,8 @@ class Runner:
                 self._load(program, steps, run, share)
                 self._call(suite, outcomes, run, share)
             except Stopped as stop:
+                if isinstance(stop, Overdue):
+                    self._put_aside()
                 status = self._stop()
                 outcome = stop.outcome or Outcome("stopped", cause=_cause_of_death(status))
                 left = [index for index in waiting if index not in outcomes]
@@ -124,10 +128,11 @@ class Runner:
                 run.failed_steps[steps[-1]] = outcome
             steps.pop()
 
-    def _call(self, suite: Suite, outcomes: dict[int, Outcome], run: Run, in_batches: bool) -> None:
+    def _call(self, suite: Suite, outcomes: dict[int, Outcome], run: Run, share: bool) -> None:
         """Fill in `outcomes`. Hidden cases are sent last, so a public one cannot print them."""
         assert self._process
         cases = suite.cases
+        seconds = suite.seconds * self._time_factor * (SHARED_PART if share else 1)
         for hidden in (False, True):
             # A hidden case need not run if its check has failed, or if the try is to be repeated.
             failed = {cases[i].check: o for i, o in outcomes.items() if cases[i].complaint(o)}
@@ -138,9 +143,9 @@ class Runner:
                 outcomes |= {i: failed[cases[i].check] for i in waiting if cases[i].check in failed}
             if waiting := [index for index in waiting if index not in outcomes]:
                 packed = [cases[index].packed for index in waiting]
-                self._process.child.send(pickle.dumps((packed, in_batches)))
+                self._process.child.send(pickle.dumps(((packed, seconds), share)))
                 for index in waiting:
-                    outcomes[index] = self._process.report(suite.seconds * self._time_factor)
+                    outcomes[index] = self._process.report(seconds)
 
     def _put_aside(self) -> None:
         """End the process, unless a new one is slow to start and this one is as good as new."""

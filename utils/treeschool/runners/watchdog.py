@@ -11,7 +11,7 @@ from itertools import islice
 import psutil
 
 from treeschool.checking.values import decode
-from treeschool.runners.child import LOADING, PRINTED, READY
+from treeschool.runners.child import LOADING, OVERDUE, PRINTED, READY
 from treeschool.runners.launcher import Launcher
 from treeschool.runners.outcome import MODULE_SECONDS, Outcome, Printed, timed_out
 
@@ -29,6 +29,10 @@ class Stopped(Exception):
         self.outcome = Outcome("stopped", cause=outcome) if isinstance(outcome, str) else outcome
 
 
+class Overdue(Stopped):
+    """The process has stopped a case itself, and so may be fit to renew."""
+
+
 class Watchdog:
     """Starts a process. `spent` is its processor time plus its sleep, so load changes nothing."""
 
@@ -39,6 +43,8 @@ class Watchdog:
         self._import_time_left = IMPORT_SECONDS
         self.spent = self._cpu = self._idle = 0.0
         self._last_look = time.monotonic()
+        # A new interpreter has an alarm of its own, which should ring first.
+        self._grace = 3 * TICK if launcher.starts_slowly else TICK
 
     def renew(self) -> bool:
         """Return whether the process is as good as new. If not, it must be stopped."""
@@ -56,7 +62,7 @@ class Watchdog:
 
     def line(self, seconds: float) -> bytes:
         """Return the next line, if it comes within `seconds` of the start or of the last import."""
-        deadline, printed = self.spent + seconds + TICK, ""
+        deadline, printed = self.spent + seconds + self._grace, ""
         while (line := self._line_by(deadline)) is not None:
             if line.startswith(PRINTED.encode()):
                 printed = printed[: Printed.ROOM + 1] + str(decode(line[len(PRINTED) :]))
@@ -64,6 +70,8 @@ class Watchdog:
                 more = min(self.spent + seconds + MODULE_SECONDS - deadline, self._import_time_left)
                 deadline += more
                 self._import_time_left -= more
+            elif line == OVERDUE.encode():
+                raise Overdue(timed_out(seconds, printed))
             else:
                 return line
         raise Stopped(timed_out(seconds, printed))
