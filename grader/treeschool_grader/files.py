@@ -33,12 +33,17 @@ def digest(content: str | bytes) -> str:
 
 
 def package_files(root: Path) -> dict[str, bytes]:
-    """Read a package's files, by their path from its name, without caches or the wheel's labs."""
-    files: dict[str, bytes] = {}
+    """Read the files that `package_paths` lists."""
+    return {name: path.read_bytes() for name, path in package_paths(root).items()}
+
+
+def package_paths(root: Path) -> dict[str, Path]:
+    """List a package's files, by their path from its name, without caches or the wheel's labs."""
+    files: dict[str, Path] = {}
     for folder, folders, names in os.walk(root):
         folders[:] = sorted(
             f for f in folders if f not in ("__pycache__", "shipped") and f[0] != "."
         )
         paths = [Path(folder, name) for name in sorted(names) if name[0] != "."]
-        files |= {path.relative_to(root.parent).as_posix(): path.read_bytes() for path in paths}
+        files |= {path.relative_to(root.parent).as_posix(): path for path in paths}
     return files

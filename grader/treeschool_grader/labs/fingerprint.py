@@ -11,7 +11,7 @@ import numpy
 import treeschool
 import treeschool_grader
 import treeschool_reference
-from treeschool_grader.files import digest, package_files
+from treeschool_grader.files import digest, package_paths
 from treeschool_grader.labs.course_lab import CourseLab
 
 _ONE_LABS = re.compile(r"treeschool/public/(\w+)/|treeschool_grader/labs/lab_(\w+)")
@@ -24,15 +24,17 @@ def code_fingerprint(lab: str) -> str:
     A lab is related if this lab's tests name it, as they do to import from it. NumPy counts too,
     since a new version may draw other random numbers.
     """
-    owned: dict[str | None, dict[str, bytes]] = {}
+    owned: dict[str | None, dict[str, Path]] = {}
     for package in (treeschool, treeschool_reference, treeschool_grader):
-        for name, content in package_files(Path(package.__path__[0])).items():
+        for name, path in package_paths(Path(package.__path__[0])).items():
             owner = (found := _ONE_LABS.match(name)) and (found[1] or found[2])
-            # A checkout on Windows has other line ends.
-            owned.setdefault(owner, {})[name] = content.replace(b"\r\n", b"\n")
+            owned.setdefault(owner, {})[name] = path
     files, related = dict[str, bytes](), [None, lab]
     for owner in related:
-        files |= (own := owned.pop(owner, {}))
+        paths = owned.pop(owner, {})
+        # A checkout on Windows has other line ends.
+        own = {name: path.read_bytes().replace(b"\r\n", b"\n") for name, path in paths.items()}
+        files |= own
         code = b"".join(content for name, content in own.items() if "_grader/" in name)
         related += [name.decode() for name in re.findall(rb"\blab_(\w+)", code)]
     numpy_version = numpy.__version__.split(".")[:2]

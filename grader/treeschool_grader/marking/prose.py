@@ -1,6 +1,7 @@
 """Markdown and formulas as HTML that needs no script or network.
 
 HTML that a person typed is shown as text. What the renderers make is sanitised all the same.
+They are slow to import, so that waits for their first use, and grading can begin before it.
 """
 
 from __future__ import annotations
@@ -9,17 +10,16 @@ import html
 import re
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from xml.etree.ElementTree import tostring
 
 import nh3
-from latex2mathml.converter import convert_to_element
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
-from mdit_py_plugins.amsmath import amsmath_plugin
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from treeschool_grader.judge.answer_cells import PICTURE, AnswerCell
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
 
 _LONGEST_FORMULA = 3_000
 # A few macros that call one another can expand without end.
@@ -74,6 +74,10 @@ def answer_html(cells: Sequence[AnswerCell]) -> str:
 
 @cache
 def _renderer() -> MarkdownIt:
+    from markdown_it import MarkdownIt
+    from mdit_py_plugins.amsmath import amsmath_plugin
+    from mdit_py_plugins.dollarmath import dollarmath_plugin
+
     # People who type a list of sums on separate lines mean them to stay apart.
     renderer = MarkdownIt("js-default", {"breaks": True})
     # Without `allow_digits`, "$5 and $10" stays as it is.
@@ -87,6 +91,8 @@ def _renderer() -> MarkdownIt:
 
 def _formula(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
     """Return a formula as MathML, or as its source if it cannot be read."""
+    from latex2mathml.converter import convert_to_element
+
     token = tokens[index]
     source = f"<code>{html.escape(token.markup + token.content + token.markup)}</code>"
     if len(token.content) > _LONGEST_FORMULA or _MACRO.search(token.content):
