@@ -2,7 +2,8 @@
 
     python benchmarks/under_wine.py COMMIT [--runs 1]
 
-The two take turns, and must give the same points. CPU time includes Wine's own services.
+The two take turns, and must give the same points. A machine's speed drifts, so each pair of runs
+gives its own ratio. CPU time includes Wine's own services.
 """
 
 from __future__ import annotations
@@ -58,6 +59,8 @@ def main() -> None:
     ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     runs: dict[str, list[Run]] = {"now": [], options.commit: []}
     with tempfile.TemporaryDirectory() as name, wine.booted():
+        if not any("wineserver" in p.name() for p in psutil.Process().children(recursive=True)):
+            sys.exit("Wine was running already, so its time cannot be counted. Wait for it to end.")
         folder = Path(name)
         subprocess.run(["git", "clone", "-q", ROOT, folder / "clone"], check=True)
         subprocess.run(["git", "checkout", "-q", options.commit], cwd=folder / "clone", check=True)
@@ -72,9 +75,12 @@ def main() -> None:
                     f"{version}: {done[-1].wall:.1f} s wall, {done[-1].cpu:.1f} s CPU", flush=True
                 )
     new, old = runs.values()
-    wall = median(run.wall for run in old) / median(run.wall for run in new)
-    cpu = median(run.cpu for run in old) / median(run.cpu for run in new)
-    print(f"{wall:.1f} times as quick by the wall clock, and {cpu:.1f} times by CPU time")
+    for clock in ("wall", "cpu"):
+        ratios = [getattr(a, clock) / getattr(b, clock) for a, b in zip(old, new, strict=True)]
+        print(
+            f"{clock}: {median(ratios):.1f} times as quick, "
+            f"from {min(ratios):.1f} to {max(ratios):.1f}"
+        )
     if new[0].points != old[0].points or not new[0].points:
         sys.exit(f"The points differ:\n{new[0].points}\n{old[0].points}")
 
