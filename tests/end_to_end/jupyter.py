@@ -24,7 +24,9 @@ def serving(command, folder):
             "check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
         },
     }
+    notebook_6 = {"NotebookApp": settings["ServerApp"] | settings["IdentityProvider"]}
     hand_in(home, {"jupyter_server_config.json": json.dumps(settings)})
+    hand_in(home, {"jupyter_notebook_config.json": json.dumps(notebook_6)})
     environment = os.environ | dict.fromkeys(("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR"), str(home))
 
     def listening():

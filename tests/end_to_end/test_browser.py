@@ -1,11 +1,10 @@
 """A student in JupyterLab and an instructor in formgrader, in the system's Chromium."""
 
-import shutil
 import sys
 
 import nbformat
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from end_to_end.jupyter import serving
 from grading.odd_class import MARKUP
@@ -17,20 +16,6 @@ from treeschool_grader.marking.take import take_marks
 SECOND = "02_growing_trees"
 pytestmark = pytest.mark.slow
 expect.set_options(timeout=90_000)
-
-
-@pytest.fixture
-def page():
-    browser = shutil.which("chromium") or shutil.which("google-chrome")
-    assert browser, "These tests need Chromium on the PATH."
-    with sync_playwright() as playwright:
-        # Formgrader would fetch MathJax.
-        offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        chromium = playwright.chromium.launch(executable_path=browser, args=[offline])
-        page = chromium.new_page(viewport={"width": 1200, "height": 1000})
-        page.set_default_timeout(90_000)
-        yield page
-        chromium.close()
 
 
 def go_to(page, text):

@@ -7,7 +7,9 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from playwright.sync_api import expect
 
+from end_to_end.jupyter import serving
 from handouts.students import (
     OUTSIDE,
     errors,
@@ -24,8 +26,9 @@ pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("colab's versions")]
 # From pip-freeze.txt of googlecolab/backend-info, at commit 003ff57.
 PYTHON = "3.13"
 VERSIONS = """ipykernel==6.17.1 ipython==7.34.0 ipywidgets==7.7.1 joblib==1.6.0
-    jupyter_client==7.4.9 matplotlib==3.10.0 numpy==2.1.3 pandas==2.2.3 psutil==5.9.5
-    scikit-learn==1.6.1 scipy==1.16.3 tqdm==4.67.3 traitlets==5.7.1 xgboost-cpu==3.4.1""".split()
+    jupyter_client==7.4.9 matplotlib==3.10.0 notebook==6.5.7 numpy==2.1.3 pandas==2.2.3
+    psutil==5.9.5 scikit-learn==1.6.1 scipy==1.16.3 tqdm==4.67.3 traitlets==5.7.1
+    xgboost-cpu==3.4.1""".split()
 
 
 @pytest.fixture(scope="module")
@@ -58,6 +61,23 @@ def test_a_solved_lab_runs_and_earns_everything(python, tmp_path, lab):
         assert moved == "{True}\n"
     result = judge(lab).submission(without_metadata(notebook))
     assert (result.points, result.notes) == (lab_of(lab).total_points, [])
+
+
+def test_a_slider_moves_in_the_front_end_of_ipywidgets_7(python, page, tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    nbformat.write(filled_in(in_one_file(FIRST), FIRST), tmp_path / "lab.ipynb")
+    with serving([python, "-m", "notebook"], tmp_path) as address:
+        page.goto(f"{address}/notebooks/lab.ipynb?token=made-up")
+        page.locator("#kernel_indicator_icon.kernel_idle_icon").wait_for()
+        page.evaluate("() => Jupyter.notebook.execute_all_cells()")
+        page.locator(".output_area", has_text="the saved file").last.wait_for()
+        box = page.locator(".widget-vbox").first
+        picture = box.locator(".widget-html img")
+        before = picture.get_attribute("src")
+        box.locator(".ui-slider-handle").focus()
+        page.keyboard.press("ArrowRight")
+        expect(picture).not_to_have_attribute("src", before, timeout=90_000)
+        box.screenshot(path=tmp_path / "slider.png")
 
 
 def test_hints_clues_and_magics_work_in_a_saved_file(python, tmp_path):
