@@ -9,47 +9,25 @@ them, since a single fit's loss is noisy. The exit status is 1 if a target is mi
 
 from __future__ import annotations
 
-import argparse
-import cProfile
-import platform
-import pstats
-import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
 import xgboost
+from racing import RACES, make_rows, print_conditions, profile, read_options, timed
 from sklearn.metrics import log_loss, mean_squared_error
 from threadpoolctl import threadpool_limits
 
 from treeschool_reference import fit_histogram_booster, predict_margin
-from treeschool_reference.booster_inputs import LOGISTIC, SQUARED
+from treeschool_reference.booster_inputs import SQUARED
 
-N_FEATURES = 20
 HELD_OUT_ROWS = 100_000
 SETTINGS: dict[str, Any] = {"n_estimators": 100, "max_depth": 6, "max_bin": 256}
-RACES = [(SQUARED, 0.0), (SQUARED, 0.1), (LOGISTIC, 0.0), (LOGISTIC, 0.1)]
 
 MOST_TIME_RATIO = 4.0
 MOST_LOSS_GAP = 0.01
 MOST_GROWTH = 12.0
-
-
-def make_rows(
-    n_rows: int, objective: str, missing: float, seed: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """Friedman's first problem, in which 5 features matter, with a share of X blanked."""
-    rng = np.random.default_rng(seed)
-    X = rng.random((n_rows, N_FEATURES), dtype=np.float32)
-    a, b, c, d, e = X[:, :5].T
-    signal = 10 * np.sin(np.pi * a * b) + 20 * (c - 0.5) ** 2 + 10 * d + 5 * e
-    if objective == SQUARED:
-        y = signal + rng.normal(size=n_rows)
-    else:
-        y = (signal + rng.logistic(scale=2, size=n_rows) > signal.mean()).astype(float)
-    X[rng.random(X.shape, dtype=np.float32) < missing] = np.nan
-    return X, y
 
 
 def fit_ours(X: np.ndarray, y: np.ndarray, objective: str) -> Callable[[np.ndarray], np.ndarray]:
@@ -59,12 +37,6 @@ def fit_ours(X: np.ndarray, y: np.ndarray, objective: str) -> Callable[[np.ndarr
 def fit_library(X: np.ndarray, y: np.ndarray, objective: str) -> Callable[[np.ndarray], np.ndarray]:
     model = xgboost.XGBRegressor(objective=objective, tree_method="hist", n_jobs=1, **SETTINGS)
     return partial(model.fit(X, y).predict, output_margin=True)
-
-
-def timed(work: Callable[..., Any], *args: Any) -> tuple[float, Any]:
-    start = time.process_time()
-    result = work(*args)
-    return time.process_time() - start, result
 
 
 def loss(y: np.ndarray, margins: np.ndarray, objective: str) -> float:
@@ -104,29 +76,13 @@ def growth(n_rows: int, repeats: int) -> bool:
     return bool(np.all(np.divide(times[1:], times[:-1]) <= MOST_GROWTH))
 
 
-def profile(n_rows: int) -> None:
-    X, y = make_rows(n_rows, SQUARED, 0.0, seed=0)
-    with cProfile.Profile() as profiler:
-        fit_ours(X, y, SQUARED)
-    pstats.Stats(profiler).strip_dirs().sort_stats("cumulative").print_stats(18)
-
-
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--rows", type=int, default=100_000, help="training rows in each race")
-    parser.add_argument("--repeats", type=int, default=3, help="fits for each time")
-    parser.add_argument("--profile", action="store_true", help="profile one fit, and do not race")
-    options = parser.parse_args()
-    if options.rows < 100 or options.repeats < 1:
-        parser.error("--rows must be 100 or more, and --repeats 1 or more")
+    options = read_options(__doc__, rows=100_000)
     if options.profile:
-        profile(options.rows)
+        profile(fit_ours, *make_rows(options.rows, SQUARED, 0.0, seed=0), SQUARED)
         return 0
-
+    print_conditions(options, SETTINGS)
     print(
-        f"Python {platform.python_version()}, NumPy {np.__version__}, "
-        f"XGBoost {xgboost.__version__}, {platform.machine()}, one thread\n"
-        f"{options.rows:,} rows of {N_FEATURES} features, {SETTINGS}, {options.repeats} repeats\n\n"
         f"{'objective':<17}{'missing':>8}{'ours, s':>9}{'XGBoost, s':>11}{'ratio':>7}"
         f"{'our loss':>11}{'XGBoost loss':>14}{'gap':>9}"
     )

@@ -10,15 +10,11 @@ The exit status is 1 if a target is missed.
 
 from __future__ import annotations
 
-import argparse
-import cProfile
-import platform
-import pstats
 from typing import Any
 
 import numpy as np
 import xgboost
-from histogram_booster import N_FEATURES, RACES, make_rows, timed
+from racing import RACES, make_rows, print_conditions, profile, read_options, timed
 from threadpoolctl import threadpool_limits
 
 from treeschool.xgboost_trees import from_xgboost
@@ -64,30 +60,14 @@ def race(n_rows: int, objective: str, missing: float, repeats: int) -> bool:
     return bool(ours / theirs <= MOST_TIME_RATIO and gap <= MOST_GAP)
 
 
-def profile(n_rows: int) -> None:
-    booster, X = problem(n_rows, *RACES[0])
-    with cProfile.Profile() as profiler:
-        explain_ours(booster, X)
-    pstats.Stats(profiler).strip_dirs().sort_stats("cumulative").print_stats(18)
-
-
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--rows", type=int, default=1000, help="rows to explain in each race")
-    parser.add_argument("--repeats", type=int, default=3, help="runs for each time")
-    parser.add_argument("--profile", action="store_true", help="profile one run, and do not race")
-    options = parser.parse_args()
-    if options.rows < 100 or options.repeats < 1:
-        parser.error("--rows must be 100 or more, and --repeats 1 or more")
+    options = read_options(__doc__, rows=1000)
     with threadpool_limits(1):
         if options.profile:
-            profile(options.rows)
+            profile(explain_ours, *problem(options.rows, *RACES[0]))
             return 0
+        print_conditions(options, SETTINGS)
         print(
-            f"Python {platform.python_version()}, NumPy {np.__version__}, "
-            f"XGBoost {xgboost.__version__}, {platform.machine()}, one thread\n"
-            f"{options.rows:,} rows of {N_FEATURES} features, {SETTINGS}, "
-            f"{options.repeats} repeats\n\n"
             f"{'objective':<17}{'missing':>8}{'leaves':>8}{'ours, s':>9}{'XGBoost, s':>11}"
             f"{'ratio':>7}{'gap':>9}"
         )
