@@ -1,9 +1,12 @@
 """`write_module` gathers a notebook's answers into a file that needs no Treeschool."""
 
 import linecache
+import sys
+from types import ModuleType
 from uuid import uuid4
 
 import pytest
+from scipy.special import expit
 
 from support import ROOT, lab_of
 from treeschool.export import run_without_treeschool
@@ -70,6 +73,15 @@ def test_a_librarys_function_is_imported_again(capsys, above):
     run(above, "def f():\n    return other(0.0) > 0.4", "write_module('mine.py', f)")
     run_without_treeschool("from mine import f; print(f())")
     assert capsys.readouterr().out == "True\n"
+
+
+def test_a_ufunc_is_imported_from_whichever_library_offers_it(monkeypatch, tmp_path):
+    library = ModuleType("made_up")
+    vars(library).update(__all__=["expit"], expit=expit)
+    monkeypatch.setitem(sys.modules, "made_up", library)
+    monkeypatch.delitem(sys.modules, "scipy.special")
+    run("from made_up import expit", "def f():\n    return expit(0)", "write_module('mine.py', f)")
+    assert "from made_up import expit" in (tmp_path / "mine.py").read_text(encoding="utf-8")
 
 
 def test_the_new_python_cannot_import_treeschool():

@@ -137,11 +137,18 @@ def _import_of(name: str, value: Any) -> str | None:
     paths = [".".join(parts[:end]) for end in range(1, len(parts) + 1)]
     # A ufunc, such as SciPy's expit, may not say which module it is from.
     if isinstance(value, np.ufunc):
-        paths += ["scipy.special"]
+        paths += _modules_that_offer(own_name)
     for path in paths:
         if path != "__main__" and getattr(sys.modules.get(path), own_name, _ABSENT) is value:
             return f"from {path} import {own_name}" + (f" as {name}" if name != own_name else "")
     return None
+
+
+def _modules_that_offer(name: str) -> list[str]:
+    """Return the loaded public modules that list a name in `__all__`, the shortest path first."""
+    loaded = {path: each for path, each in sys.modules.items() if isinstance(each, ModuleType)}
+    paths = [path for path, each in loaded.items() if name in vars(each).get("__all__", ())]
+    return sorted((path for path in paths if "._" not in f".{path}"), key=lambda p: (len(p), p))
 
 
 def _is_ours(module: str) -> bool:
