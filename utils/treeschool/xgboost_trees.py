@@ -10,7 +10,7 @@ import numpy as np
 
 from treeschool.tree import Ensemble, Node
 
-_SQUARED, _LOGISTIC = "reg:squarederror", "binary:logistic"
+SQUARED, LOGISTIC = "reg:squarederror", "binary:logistic"
 
 
 def from_xgboost(fitted: Any) -> Ensemble:
@@ -22,12 +22,12 @@ def from_xgboost(fitted: Any) -> Ensemble:
     booster = fitted.get_booster() if hasattr(fitted, "get_booster") else fitted
     learner = json.loads(booster.save_raw("json"))["learner"]
     objective = learner["objective"]["name"]
-    if objective not in (_SQUARED, _LOGISTIC):
-        raise ValueError(f"The objective must be {_SQUARED} or {_LOGISTIC}, not {objective}.")
+    if objective not in (SQUARED, LOGISTIC):
+        raise ValueError(f"The objective must be {SQUARED} or {LOGISTIC}, not {objective}.")
     bases = _float32(learner["learner_model_param"]["base_score"].strip("[]").split(","))
     if learner["gradient_booster"]["name"] != "gbtree" or len(bases) > 1:
         raise ValueError("The model must be a plain booster of trees, with one output.")
-    base = math.log(bases[0] / (1 - bases[0])) if objective == _LOGISTIC else bases[0]
+    base = math.log(bases[0] / (1 - bases[0])) if objective == LOGISTIC else bases[0]
     trees = learner["gradient_booster"]["model"]["trees"]
     return Ensemble([_read_tree(tree) for tree in trees], base=base)
 

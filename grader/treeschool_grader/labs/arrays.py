@@ -10,7 +10,7 @@ def numbers(*values: float) -> np.ndarray:
 
 
 def integers(*values: int) -> np.ndarray:
-    return np.array(values)
+    return np.array(values, dtype=int)
 
 
 def rows(*values: Sequence[float]) -> np.ndarray:

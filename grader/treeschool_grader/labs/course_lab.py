@@ -288,7 +288,7 @@ class CourseLab(Lab):
     def with_mistake(self, exercise: str, mistake: Mistake) -> str:
         """Return the exercise's cell as a student who makes that mistake would write it."""
         cell = self.exercises[exercise]
-        class_heading = re.match(rf"(?ms).*^class {exercise}\b.*?:\n", cell)
+        class_heading = self.class_heading(exercise)
         parts = (_METHODS if class_heading else _ANSWER).fullmatch(cell)
         if parts is None:
             raise UsageError(f"The cell of {exercise} lacks `{START}` or `{END}`.")
@@ -296,7 +296,7 @@ class CourseLab(Lab):
         if isinstance(mistake.edits, str):
             answer = textwrap.indent(textwrap.dedent(mistake.edits).strip("\n"), "    ") + "\n"
             if class_heading:
-                return class_heading[0] + answer
+                return class_heading + answer
         else:
             for old, new in mistake.edits.items():
                 if answer.count(old) != 1:

@@ -67,6 +67,11 @@ class Lab:
         """Return the name that the student defines. Several test cells may share one."""
         return self.tests[exercise].answer if exercise in self.tests else exercise
 
+    def class_heading(self, exercise: str) -> str | None:
+        """Return an exercise's cell up to the end of its `class` line, or None for a function."""
+        found = re.match(rf"(?ms).*^class {re.escape(exercise)}\b.*?:\n", self.exercises[exercise])
+        return found[0] if found else None
+
     def read_by_asserts(self, exercise: str) -> set[str]:
         """Return the notebook's names that an instructor's asserts on this exercise use."""
         return {name for t in self.own.asserts if t.exercise == exercise for name in t.reads}
@@ -142,8 +147,7 @@ class Lab:
     def line_that_binds(self, name: str) -> str | None:
         """Return the first line of the lab's statement that defines a name, if there is one."""
         if name in self.exercises and not (name in self.tests and self.tests[name].is_positional):
-            keyword = "class" if f"\nclass {name}(" in self.exercises[name] else "def"
-            return f"{keyword} {name}(...)"
+            return f"{'class' if self.class_heading(name) else 'def'} {name}(...)"
         return self._makers[name].text.partition("\n")[0] if name in self._makers else None
 
     @cached_property

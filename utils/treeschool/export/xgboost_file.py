@@ -15,8 +15,8 @@ from typing import Any
 import numpy as np
 
 from treeschool.checking.complaint import Complaint
+from treeschool.xgboost_trees import LOGISTIC, SQUARED
 
-SQUARED, LOGISTIC = "reg:squarederror", "binary:logistic"
 _LARGEST = float(np.finfo(np.float32).max)
 _DECIMAL = re.compile(r"-?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?")
 _COUNT = re.compile(r"[1-9][0-9]{0,8}")

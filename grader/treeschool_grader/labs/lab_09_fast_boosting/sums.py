@@ -7,6 +7,7 @@ from numpy.random import Generator
 
 from treeschool.probes.lab_09_fast_boosting import parent_afterwards
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
+from treeschool_grader.labs.arrays import integers
 from treeschool_reference import lab_09_fast_boosting as reference
 
 Table = tuple[np.ndarray, np.ndarray, np.ndarray]
@@ -19,10 +20,6 @@ FOUR_ROWS = (
 )
 # With the lesson's max_bin = 256, where the last bin does not fit in a byte.
 WIDE_BINS = (np.array([[0], [256], [200]]), np.array([1.0, -2.0, 4.0]), np.array([0.5, 0.25, 1.0]))
-
-
-def rows(*numbers: int) -> np.ndarray:
-    return np.array(numbers, dtype=int)
 
 
 def table(rng: Generator, n_bins: int) -> Table:
@@ -41,26 +38,26 @@ GRADIENT_HISTOGRAMS = Exercise(
     checks=[
         Check(
             "The root",
-            [call(*FOUR_ROWS, rows(0, 1, 2, 3), 2)],
+            [call(*FOUR_ROWS, integers(0, 1, 2, 3), 2)],
             lambda rng: node(rng, 24),
             repeat=3,
         ),
         Check(
             "A node that holds only some of the rows",
-            [call(*FOUR_ROWS, rows(3, 1), 2), call(*FOUR_ROWS, rows(2, 0), 2)],
+            [call(*FOUR_ROWS, integers(3, 1), 2), call(*FOUR_ROWS, integers(2, 0), 2)],
             lambda rng: node(rng, 15, unused_bins=1),
             repeat=4,
         ),
         Check(
             "Bins that no row uses",
-            [call(*FOUR_ROWS, rows(0, 1, 2, 3), 4), call(*WIDE_BINS, rows(0, 1, 2), 256)],
+            [call(*FOUR_ROWS, integers(0, 1, 2, 3), 4), call(*WIDE_BINS, integers(0, 1, 2), 256)],
             lambda rng: node(rng, 24, unused_bins=2),
             repeat=2,
             edge=True,
         ),
         Check(
             "One row, or none",
-            [call(*FOUR_ROWS, rows(2), 2), call(*FOUR_ROWS, rows(), 2)],
+            [call(*FOUR_ROWS, integers(2), 2), call(*FOUR_ROWS, integers(), 2)],
             lambda rng: node(rng, 1),
             repeat=2,
             edge=True,
@@ -132,10 +129,10 @@ SIBLING_HISTOGRAMS = Exercise(
         Check(
             "Both children, the left one first",
             [
-                family(FOUR_ROWS, rows(2), rows(0, 3)),
-                family(FOUR_ROWS, rows(3, 0, 2), rows(1)),
-                family(FOUR_ROWS, rows(1), rows(3, 0, 2), blank=True),
-                family(WIDE_BINS, rows(0, 2), rows(1), 256),
+                family(FOUR_ROWS, integers(2), integers(0, 3)),
+                family(FOUR_ROWS, integers(3, 0, 2), integers(1)),
+                family(FOUR_ROWS, integers(1), integers(3, 0, 2), blank=True),
+                family(WIDE_BINS, integers(0, 2), integers(1), 256),
             ],
             lambda rng: children(rng, [6, 13]),
             repeat=4,
@@ -144,8 +141,8 @@ SIBLING_HISTOGRAMS = Exercise(
         Check(
             "Only the smaller child's rows are read",
             [
-                family(FOUR_ROWS, rows(2), rows(0, 3), blank=True),
-                family(FOUR_ROWS, rows(0, 3), rows(2), blank=True),
+                family(FOUR_ROWS, integers(2), integers(0, 3), blank=True),
+                family(FOUR_ROWS, integers(0, 3), integers(2), blank=True),
             ],
             lambda rng: children(rng, [9, 10], blank=True),
             repeat=4,
@@ -153,14 +150,17 @@ SIBLING_HISTOGRAMS = Exercise(
         ),
         Check(
             "Children of equal size",
-            [family(FOUR_ROWS, rows(2), rows(1))],
+            [family(FOUR_ROWS, integers(2), integers(1))],
             lambda rng: children(rng, [8, 8]),
             repeat=2,
             edge=True,
         ),
         Check(
             "The parent's histograms are left as they were",
-            [family(FOUR_ROWS, rows(2), rows(0, 3)), family(FOUR_ROWS, rows(0, 3), rows(2))],
+            [
+                family(FOUR_ROWS, integers(2), integers(0, 3)),
+                family(FOUR_ROWS, integers(0, 3), integers(2)),
+            ],
             lambda rng: children(rng, [6, 13]),
             repeat=2,
             edge=True,
