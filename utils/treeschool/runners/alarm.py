@@ -52,17 +52,17 @@ class Alarm:
         """Return what `observe` does, or None if the case took longer than `seconds`."""
         probe, args, kwargs = pickle.loads(packed_case)
         self._has_rung = False
-        try:
+        with ImportSignal(lambda: self._set(seconds + MODULE_SECONDS)):
             try:
-                self._set(seconds)
-                with ImportSignal(lambda: self._set(seconds + MODULE_SECONDS)):
+                try:
+                    self._set(seconds)
                     report = observe(function, probe, args, kwargs, echo)
-            finally:
+                finally:
+                    self._set(math.inf)
+            except KeyboardInterrupt:
                 self._set(math.inf)
-        except KeyboardInterrupt:
-            self._set(math.inf)
-            if not self._has_rung:
-                raise
+                if not self._has_rung:
+                    raise
         # An answer that catches the interrupt, and then returns, was too slow all the same.
         return None if self._has_rung else report
 

@@ -58,8 +58,8 @@ def main(options: dict[str, Any], jobs: IO[bytes], reports: IO[bytes]) -> None:
         parent = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, options["parent"])
         threading.Thread(target=end_with_parent, daemon=True).start()
     gc.freeze()
-    memory = address_space(options["memory_mb"])
     with Alarm() as alarm:
+        memory = address_space(options["memory_mb"])
         serve(jobs, reports, memory, lambda: guard.install(options), alarm)
 
 
