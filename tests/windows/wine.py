@@ -58,7 +58,7 @@ def run(*command, cwd=None, status=0, **variables):
         errors="replace",
         timeout=1800,
     )
-    assert done.returncode == status, done.stdout + done.stderr
+    assert done.returncode == status, f"Status {done.returncode}\n{done.stdout}{done.stderr}"
     return done.stdout
 
 
