@@ -39,8 +39,7 @@ def environment(**more):
     return kept | {
         "LANG": "C.UTF-8",
         "WINEPREFIX": str(CACHE / "prefix"),
-        # Wine's errors stay, or a program that Wine cannot start would fail without a word.
-        "WINEDEBUG": "-all,err+all",
+        "WINEDEBUG": "-all",
         # No debugger's window, no offer to fetch Mono or Gecko, and Microsoft's own C library.
         "WINEDLLOVERRIDES": "winedbg.exe,mscoree,mshtml,winemenubuilder.exe=d;ucrtbase=n,b",
         **{name: on_windows(value) for name, value in more.items()},
