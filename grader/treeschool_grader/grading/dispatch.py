@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from dataclasses import asdict, replace
 from typing import Any
@@ -46,7 +46,9 @@ class Dispatcher:
         except OSError:
             return False
 
-    def results(self, submissions: Sequence[Submission]) -> Iterator[tuple[Submission, Result]]:
+    def results(
+        self, submissions: Sequence[Submission]
+    ) -> Generator[tuple[Submission, Result], None, None]:
         total = self._lab.total_points
         for each in submissions:
             if each.refusal:

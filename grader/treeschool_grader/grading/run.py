@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import TypeVar
 
@@ -100,17 +102,16 @@ class _Run:
                 kept.append((each, result, result))
             else:
                 stale.append(each)
-        label, console = f"Grading {lab.name}", Console(stderr=True)
-        judged = self._dispatcher.results(stale)
-        for batch in _in_batches(
-            track(judged, label, len(stale), console=console, disable=not stale)
-        ):
-            store(
-                course, book, lab, [(each, new, results.get(each.student)) for each, new in batch]
-            )
-            for each, new in batch:
-                self.summary.replaced[each.student] = results.get(each.student)
-                results[each.student] = new
+        # A worker's thread may replace `sys.stderr` for a while. So the bar keeps the real one,
+        # and the workers end before any error is printed.
+        label, console = f"Grading {lab.name}", Console(file=sys.stderr)
+        with closing(self._dispatcher.results(stale)) as judged:
+            shown = track(judged, label, len(stale), console=console, disable=not stale)
+            for batch in _in_batches(shown):
+                graded = [(each, new, results.get(each.student)) for each, new in batch]
+                store(course, book, lab, graded)
+                for each, new, old in graded:
+                    self.summary.replaced[each.student], results[each.student] = old, new
         # Stored again all the same: a time, a name or the gradebook itself may have changed.
         store(course, book, lab, kept)
         self.summary.faults = self._dispatcher.faults

@@ -5,13 +5,13 @@ from __future__ import annotations
 import ast
 import re
 import textwrap
-import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 from itertools import accumulate, zip_longest
 
 from treeschool.notebook.statements import Statement
+from treeschool.silence import no_warnings
 
 _DEF = re.compile(r"^(?:def|class)[ \t]+(\w+)", re.MULTILINE)
 _STARTS_STATEMENT = re.compile(r"(?!else\b|elif\b|except\b|finally\b|return\b)[^\s#)\]}]")
@@ -56,7 +56,7 @@ def _without_magics(source: str) -> str:
     from IPython.core.inputtransformer2 import TransformerManager
 
     if len(_MAGIC.findall(source)) <= _MAX_MAGICS:
-        with suppress(Exception), warnings.catch_warnings(action="ignore"):
+        with suppress(Exception), no_warnings():
             # IPython drops blank lines at the start, which would shift the line numbers.
             blank = source[: len(source) - len(source.lstrip())].count("\n")
             return "\n" * blank + str(TransformerManager().transform_cell(source))
@@ -66,7 +66,7 @@ def _without_magics(source: str) -> str:
 def _statements(source: str, above: int = 0) -> Iterator[Statement]:
     """Yield each statement. `above` is how many lines of its cell stand above `source`."""
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with no_warnings():
             body = ast.parse(source).body
     except (RecursionError, MemoryError, ValueError):
         raise SyntaxError("the code is nested too deeply for Python") from None

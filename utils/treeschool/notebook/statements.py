@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import ast
 import symtable
-import warnings
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
 from treeschool.notebook.roles import END, START, squeezed
+from treeschool.silence import no_warnings
 
 Kind = Literal["def", "import", "assign", "other", "broken"]
 # As a default argument, each of these can hold state.
@@ -45,7 +45,7 @@ class Statement:
     def _symbols(self) -> tuple[list[symtable.Symbol], list[symtable.Symbol]]:
         """The symbols at the top level, and the global ones inside functions and classes."""
         try:
-            with warnings.catch_warnings(action="ignore"):
+            with no_warnings():
                 module = symtable.symtable(self.text, "<cell>", "exec")
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             return [], []

@@ -18,6 +18,7 @@ from types import CodeType
 from typing import Any, Literal
 
 from treeschool.checking.values import clipped, decode, encode
+from treeschool.silence import SILENCE_LOCK
 
 Kind = Literal["value", "stub", "error", "obstacle", "stopped", "timeout", "absent", "broken"]
 # What one module may take to load, before the next one restarts the clock.
@@ -126,8 +127,13 @@ def observe(
     """Call `function`, through `probe` if there is one, and return a report in one line."""
     printed = Printed(echo)
     try:
-        with redirect_stdout(printed), redirect_stderr(printed), warnings.catch_warnings():
-            warnings.simplefilter("ignore")
+        # Not `no_warnings`: a generator would handle the student's error, and change its traceback.
+        with (
+            SILENCE_LOCK,
+            redirect_stdout(printed),
+            redirect_stderr(printed),
+            warnings.catch_warnings(action="ignore"),
+        ):
             value = named(probe)(function, *args, **kwargs) if probe else function(*args, **kwargs)
             return json.dumps(["value", printed.text, encode(value)])
     except (Exception, SystemExit) as error:
