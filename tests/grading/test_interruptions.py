@@ -45,7 +45,12 @@ def in_threads(monkeypatch):
 
 def started(course):
     options = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "start_new_session": True}
-    return subprocess.Popen(command("grade", 1, "--jobs", 2), cwd=course.root, **options)
+    # A shell's background job ignores Ctrl-C and passes that on. A handler is not passed on.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        return subprocess.Popen(command("grade", 1, "--jobs", 2), cwd=course.root, **options)
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 def test_the_number_of_jobs_changes_nothing(new_course, unbroken):
