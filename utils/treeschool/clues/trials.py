@@ -10,7 +10,6 @@ import sys
 import threading
 import time
 import traceback
-import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any
@@ -21,6 +20,7 @@ from treeschool.checking.cases import Case
 from treeschool.checking.values import plain
 from treeschool.clues.functions import Function, globals_read
 from treeschool.runners.outcome import Outcome, Printed, named
+from treeschool.silence import no_warnings
 
 _MOST_DEPTH = 150
 _TICK_SECONDS = 0.005
@@ -93,10 +93,9 @@ class Trials:
         by_signal = has_timer and threading.current_thread() is threading.main_thread()
         try:
             sys.setrecursionlimit(sum(1 for _ in traceback.walk_stack(None)) * 2 + _MOST_DEPTH)
-            with redirect_stdout(sink), redirect_stderr(sink), np.errstate(all="ignore"):
-                with warnings.catch_warnings(action="ignore"):
-                    with self._signals() if by_signal else self._watcher():
-                        yield
+            with no_warnings(), redirect_stdout(sink), redirect_stderr(sink):
+                with np.errstate(all="ignore"), self._signals() if by_signal else self._watcher():
+                    yield
         finally:
             sys.setrecursionlimit(depth)
 
