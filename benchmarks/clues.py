@@ -17,8 +17,8 @@ from typing import Any
 
 from treeschool.checking.findings import Finding
 from treeschool_grader.course import Course
+from treeschool_grader.course.course_lab import load_lab
 from treeschool_grader.judge.submission import Judge
-from treeschool_grader.labs.course_lab import load_lab
 from treeschool_grader.sandbox.client import Sandbox
 
 BUGS = Path(__file__).resolve().parent / "bugs"

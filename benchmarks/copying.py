@@ -16,8 +16,8 @@ from typing import Any
 from treeschool.notebook.code import StudentCode
 from treeschool.notebook.document import Document
 from treeschool.notebook.roles import Cell
-from treeschool_grader.course.creation import installed_course
-from treeschool_grader.labs.course_lab import CourseLab, load_lab
+from treeschool_grader.authoring.creation import installed_course
+from treeschool_grader.course.course_lab import CourseLab, load_lab
 from treeschool_grader.reports.similarity import WORDS, similar_pairs
 
 CLASSES = Path(__file__).resolve().parent / "classes"

@@ -27,12 +27,12 @@ from pathlib import Path
 import psutil
 from mutants import mutants
 
+from treeschool_grader.authoring.creation import init, installed_course
 from treeschool_grader.course import Course
-from treeschool_grader.course.creation import init, installed_course
+from treeschool_grader.course.course_lab import load_lab
 from treeschool_grader.course.gradebook import Gradebook
 from treeschool_grader.files import write_whole
 from treeschool_grader.judge.submission import Judge
-from treeschool_grader.labs.course_lab import load_lab
 from treeschool_grader.made_up import Sitting
 from treeschool_grader.sandbox.client import Sandbox
 

@@ -22,8 +22,8 @@ from typing import Any
 
 from treeschool.notebook.roles import END, START
 from treeschool_grader.course import Course
+from treeschool_grader.course.course_lab import CourseLab, load_lab
 from treeschool_grader.judge.submission import Judge
-from treeschool_grader.labs.course_lab import CourseLab, load_lab
 from treeschool_grader.sandbox.client import Sandbox
 
 HERE = Path(__file__).resolve().parent

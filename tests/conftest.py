@@ -3,7 +3,7 @@ import shutil
 import pytest
 from hypothesis import settings
 
-from treeschool_grader.course.creation import init
+from treeschool_grader.authoring.creation import init
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

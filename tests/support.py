@@ -13,9 +13,9 @@ from treeschool.notebook.code import StudentCode
 from treeschool.notebook.document import Document
 from treeschool.notebook.roles import Cell
 from treeschool_grader.course import Course
+from treeschool_grader.course.course_lab import load_lab
 from treeschool_grader.files import write_whole
 from treeschool_grader.judge.submission import Judge
-from treeschool_grader.labs.course_lab import load_lab
 from treeschool_grader.made_up import Sitting
 from treeschool_grader.sandbox.client import Sandbox
 

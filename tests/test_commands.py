@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from support import CHECKOUT, FIRST, LABS, ROOT, treeschool
+from treeschool_grader.authoring.creation import init, own_copy
 from treeschool_grader.course import Course
-from treeschool_grader.course.creation import init, own_copy
 from treeschool_grader.errors import UsageError
 from treeschool_grader.files import write_whole
 

@@ -6,8 +6,8 @@ import pytest
 
 from support import CHECKOUT, FIRST, LABS, lab_of, sitting, treeschool
 from treeschool import CheckFailed, check, reveal
-from treeschool_grader.course.creation import own_copy
-from treeschool_grader.labs.worked_solutions import worked_solutions
+from treeschool_grader.authoring.creation import own_copy
+from treeschool_grader.authoring.worked_solutions import worked_solutions
 
 
 @pytest.mark.parametrize("lab", LABS)

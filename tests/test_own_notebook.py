@@ -6,8 +6,8 @@ import os
 import pytest
 
 from support import CHECKOUT, FIRST, LABS, notebook_of, sitting
-from treeschool_grader.course.creation import own_copy
-from treeschool_grader.course.own_notebook import own_notebook
+from treeschool_grader.authoring.creation import own_copy
+from treeschool_grader.learner.own_notebook import own_notebook
 
 USUAL = f"{FIRST}.ipynb"
 

@@ -15,11 +15,11 @@ from treeschool.notebook.open_file import files_beside
 from treeschool.notebook.roles import Cell
 from treeschool.notebook.toolkit_cell import without_toolkit
 from treeschool_grader.course import Course
+from treeschool_grader.course.course_lab import CourseLab, load_lab
+from treeschool_grader.course.regions import exercise_run_by
 from treeschool_grader.course.settings import load_settings
 from treeschool_grader.errors import UsageError
 from treeschool_grader.judge.submission import Judge
-from treeschool_grader.labs.course_lab import CourseLab, load_lab
-from treeschool_grader.labs.regions import exercise_run_by
 from treeschool_grader.sandbox.client import Sandbox
 
 

@@ -11,9 +11,9 @@ from typing import Any
 
 from treeschool.notebook.roles import START
 from treeschool_grader.course import Course
+from treeschool_grader.course.course_lab import load_lab
 from treeschool_grader.declare import Mistake
 from treeschool_grader.files import digest, write_whole
-from treeschool_grader.labs.course_lab import load_lab
 
 _SCRATCH = [
     "print({name}.__doc__)",

@@ -11,7 +11,7 @@ import pytest
 
 from own_course.shapes import change_first_lab
 from support import FIRST, hand_in, sitting, treeschool
-from treeschool_grader.course.creation import init
+from treeschool_grader.authoring.creation import init
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("gradescope")]
 CLEAN = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}

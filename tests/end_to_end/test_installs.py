@@ -46,7 +46,7 @@ def test_init_demo_and_lab_work_and_the_reference_stays_hidden(tmp_path, how):
     assert "10 / 10" in run(treeschool, "demo", cwd=tmp_path)
 
     finding = (
-        "import treeschool_reference as r, treeschool_grader.course.creation as s\n"
+        "import treeschool_reference as r, treeschool_grader.authoring.creation as s\n"
         f"print(r.__file__, s.__file__, s.installed_course().solution({FIRST!r}), sep='\\n')"
     )
     secrets = run(programs / "python", "-c", finding, cwd=tmp_path).splitlines()

@@ -8,7 +8,7 @@ import pytest
 from nbgrader.api import Gradebook as Stock
 
 from support import FIRST, LABS, grade, hand_in, nbgrader, points_of, sitting
-from treeschool_grader.course.creation import init
+from treeschool_grader.authoring.creation import init
 
 
 def stock_points(course, lab):

@@ -6,7 +6,7 @@ from grading.right_class import habits, obstacles
 from instructor.handing_in import zipped
 from support import FIRST, grade, hand_in, notebook_of, points_of, sitting
 from treeschool import CheckFailed, check_saved
-from treeschool_grader.course.creation import init
+from treeschool_grader.authoring.creation import init
 from treeschool_grader.course.gradebook import Gradebook
 
 pytestmark = pytest.mark.xdist_group("right_notebooks")

@@ -9,7 +9,7 @@ import pytest
 
 from grading.odd_class import MARKUP, odd_class
 from support import CHECKOUT, FIRST, grade, hand_in, treeschool
-from treeschool_grader.course.creation import init
+from treeschool_grader.authoring.creation import init
 
 pytestmark = pytest.mark.xdist_group("odd_class")
 KINDS = odd_class(CHECKOUT)

@@ -20,7 +20,7 @@ from support import FIRST
 from treeschool.notebook.parsing import split
 from treeschool.notebook.statements import Statement
 from treeschool.runners.outcome import Outcome, observe
-from treeschool_grader.course.creation import init
+from treeschool_grader.authoring.creation import init
 from treeschool_grader.grading import dispatch, run
 
 IN_THREADS = """

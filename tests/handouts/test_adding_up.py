@@ -13,7 +13,7 @@ from support import CHECKOUT, FIRST, LABS, lab_of, sitting
 from treeschool.checking.lab import CHECKS, LAB_FILE
 from treeschool.notebook.roles import PLACEHOLDER
 from treeschool.own_copies import add_labs
-from treeschool_grader.course.creation import init
+from treeschool_grader.authoring.creation import init
 from treeschool_grader.files import package_files
 from treeschool_grader.release.handout import release
 

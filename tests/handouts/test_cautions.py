@@ -7,7 +7,7 @@ import pytest
 
 from handouts.students import filled_in
 from support import FIRST, LABS, hand_in, judge, lab_of
-from treeschool_grader.course.lab_history import note_handed_out
+from treeschool_grader.authoring.lab_history import note_handed_out
 from treeschool_grader.course.settings import load_settings
 from treeschool_grader.release.cautions import missing_prerequisites, prerequisites
 from treeschool_grader.release.handout import release

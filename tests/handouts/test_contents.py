@@ -13,7 +13,7 @@ import pytest
 from handouts.students import as_released, in_one_file
 from support import CHECKOUT, FIRST, LABS, lab_of
 from treeschool.notebook.roles import END, START, WRITTEN
-from treeschool_grader.labs.course_lab import declaration_of
+from treeschool_grader.course.course_lab import declaration_of
 from treeschool_grader.release.cautions import revealed_answers
 from treeschool_grader.release.package_files import students_toolkit
 from treeschool_grader.release.released_lab import as_file, source_of

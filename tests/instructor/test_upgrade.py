@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from support import CHECKOUT, FIRST, hand_in, mark_by_hand, sitting, treeschool
 from treeschool_grader.authoring.merging import base_of, merge, text_of
+from treeschool_grader.authoring.next_term import next_term
 from treeschool_grader.authoring.upgrade import undo, upgrade
 from treeschool_grader.course import Course
 from treeschool_grader.course.gradebook import Gradebook
-from treeschool_grader.course.next_term import next_term
 from treeschool_grader.errors import UsageError
 from treeschool_grader.grading import run
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from support import hidden_cases, judge, judged, lab_of, notebook_of
-from treeschool_grader.labs.course_lab import declaration_of
+from treeschool_grader.course.course_lab import declaration_of
 from treeschool_reference import lab_10_choosing_a_model as choosing
 from treeschool_reference.lab_04_regression_trees import rmse_and_r2
 

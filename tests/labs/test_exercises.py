@@ -20,8 +20,8 @@ from support import (
 )
 from treeschool.feedback.rendering import as_text
 from treeschool.runners.outcome import Outcome
+from treeschool_grader.course.course_lab import declaration_of
 from treeschool_grader.errors import GraderError
-from treeschool_grader.labs.course_lab import declaration_of
 from treeschool_grader.labs.hidden_cases import make_case
 
 EXERCISES = [

@@ -13,8 +13,8 @@ from treeschool.checking.cases import Case
 from treeschool.checking.suite import Suite
 from treeschool.runners.outcome import Outcome
 from treeschool_grader.authoring.public_checks import suite_file
+from treeschool_grader.course.fingerprint import code_fingerprint
 from treeschool_grader.declare import Complaint, Equal
-from treeschool_grader.labs.fingerprint import code_fingerprint
 from treeschool_grader.labs.hidden_cases import hidden_cases
 
 LABS = "treeschool_grader/labs"

@@ -6,8 +6,8 @@ import re
 import pytest
 
 from support import LABS, judged, lab_of
+from treeschool_grader.course.course_lab import declaration_of
 from treeschool_grader.declare import Mistake
-from treeschool_grader.labs.course_lab import declaration_of
 
 EXERCISES = [(lab, exercise.name) for lab in LABS for exercise in declaration_of(lab).exercises]
 

@@ -8,8 +8,8 @@ from treeschool.checking.lab import public_lab
 from treeschool.notebook.replay import quick_try
 from treeschool.runners.here import run_here
 from treeschool.runners.program import Program
+from treeschool_grader.course.course_lab import declaration_of
 from treeschool_grader.declare import Mistake
-from treeschool_grader.labs.course_lab import declaration_of
 
 LAB_OF = {exercise.name: lab for lab in LABS for exercise in declaration_of(lab).exercises}
 

@@ -9,6 +9,7 @@ from dataclasses import replace
 from PIL import Image
 
 from support import FIRST, hand_in, sitting
+from treeschool_grader.course.course_lab import load_lab
 from treeschool_grader.course.gradebook import Gradebook
 from treeschool_grader.course.gradebook.cells import grading_metadata
 from treeschool_grader.course.settings import load_settings
@@ -16,7 +17,6 @@ from treeschool_grader.grading import run
 from treeschool_grader.grading.storage import store, stored_results
 from treeschool_grader.intake import submissions_of
 from treeschool_grader.judge.answer_cells import AnswerCell, WrittenAnswer
-from treeschool_grader.labs.course_lab import load_lab
 from treeschool_grader.nbgrader_settings import TEXT_STUB
 
 RUBRIC = "- 0.5: Names B.\n- 0.5: Gives both gains.\n- 1: Explains the weights."

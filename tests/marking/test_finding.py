@@ -12,10 +12,10 @@ from treeschool.checking.lab import public_lab
 from treeschool.notebook.document import parse
 from treeschool.notebook.roles import Cell
 from treeschool.notebook.written import find_answers
+from treeschool_grader.course.course_lab import CourseLab
+from treeschool_grader.course.rubric import Item, read_items
 from treeschool_grader.judge.answer_cells import PICTURES_MB, STRAY_WORDS, TEXT_KEPT, kept_answer
-from treeschool_grader.labs.course_lab import CourseLab
 from treeschool_grader.marking.prose import answer_html, prose_html
-from treeschool_grader.marking.rubric import Item, read_items
 from treeschool_grader.nbgrader_settings import TEXT_STUB
 
 

@@ -18,8 +18,8 @@ from marking.papers import (
     submit,
 )
 from support import FIRST, hand_in, mark_by_hand, treeschool
+from treeschool_grader.authoring.creation import init
 from treeschool_grader.course import Course
-from treeschool_grader.course.creation import init
 from treeschool_grader.errors import UsageError
 from treeschool_grader.grading import run
 from treeschool_grader.marking.mark_sheet import read_marks

@@ -9,9 +9,9 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from support import FIRST, ROOT, sandbox
 from treeschool_grader.authoring.build import build
+from treeschool_grader.course.course_lab import load_lab
 from treeschool_grader.files import write_whole
 from treeschool_grader.judge.submission import Judge
-from treeschool_grader.labs.course_lab import load_lab
 
 NEW = "11_gini"
 _GUIDE = re.findall(r"(?s)```\w+\n(.*?)\n```", (ROOT / "docs/own_course.md").read_text("utf-8"))

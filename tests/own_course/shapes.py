@@ -16,8 +16,8 @@ from own_course.editing import (
     toolbar,
 )
 from support import FIRST
+from treeschool_grader.course.course_lab import load_lab
 from treeschool_grader.files import write_whole
-from treeschool_grader.labs.course_lab import load_lab
 
 # Each stands only in hidden text, so none may reach a student.
 SECRETS = ("31337", "SECRET MESSAGE", "SECRET PRINT", "SECRET SCHEME", "SECRET MODEL")

@@ -25,11 +25,11 @@ from own_course.shapes import QUESTIONS, SECRETS, WORTH, students, write_lab
 from support import FIRST, sandbox, sitting
 from treeschool.feedback.rendering import as_text
 from treeschool_grader.authoring.build import build
-from treeschool_grader.course.creation import init
+from treeschool_grader.authoring.creation import init
+from treeschool_grader.course.course_lab import load_lab
+from treeschool_grader.course.fingerprint import fingerprint
 from treeschool_grader.errors import UsageError
 from treeschool_grader.judge.submission import Judge
-from treeschool_grader.labs.course_lab import load_lab
-from treeschool_grader.labs.fingerprint import fingerprint
 
 pytestmark = pytest.mark.xdist_group("own asserts")
 ENTROPY = "compute_entropy"

@@ -7,10 +7,10 @@ import pytest
 from own_course.editing import NEW, Solution, built, code, example, handed_in, judged, new_lab
 from support import FIRST, sitting
 from treeschool_grader.authoring.build import build
+from treeschool_grader.course.course_lab import load_lab
+from treeschool_grader.course.fingerprint import fingerprint
 from treeschool_grader.errors import UsageError
 from treeschool_grader.files import write_whole
-from treeschool_grader.labs.course_lab import load_lab
-from treeschool_grader.labs.fingerprint import fingerprint
 
 ENTROPY = "compute_entropy"
 SHORT, LONG = example('Exercise("gini", ['), example("def some_labels")

@@ -20,9 +20,9 @@ from own_course.editing import (
 from support import FIRST, LABS, lab_of, sitting
 from treeschool.checking.lab import public_lab
 from treeschool_grader.authoring.build import build
-from treeschool_grader.course.creation import own_copy
+from treeschool_grader.authoring.creation import own_copy
+from treeschool_grader.course.course_lab import load_lab
 from treeschool_grader.errors import UsageError
-from treeschool_grader.labs.course_lab import load_lab
 
 GROWING, PRUNING = LABS[1], LABS[4]
 BEST = "get_best_split"

@@ -19,11 +19,11 @@ from treeschool_grader.authoring.student_version import as_text, student_version
 from treeschool_grader.authoring.trial import try_own_tests
 from treeschool_grader.authoring.validation import require_no_secrets, validate
 from treeschool_grader.course import Course
+from treeschool_grader.course.course_lab import CourseLab, files_named, lab_from, load_lab
+from treeschool_grader.course.own_cells import other_libraries
 from treeschool_grader.course.settings import Limits, load_settings
 from treeschool_grader.errors import GraderError, UsageError
 from treeschool_grader.files import write_whole
-from treeschool_grader.labs.course_lab import CourseLab, files_named, lab_from, load_lab
-from treeschool_grader.labs.own_cells import other_libraries
 
 # Each derived file's content, or None for one that should be gone.
 Files = dict[Path, str | bytes | None]

@@ -11,10 +11,10 @@ import nbformat
 
 from treeschool.notebook.parsing import split
 from treeschool.notebook.roles import END, GIVEN, GRADED, START
+from treeschool_grader.authoring.creation import installed_course
 from treeschool_grader.authoring.draft import Draft, grading
-from treeschool_grader.course.creation import installed_course
-from treeschool_grader.labs.course_lab import CourseLab, copied_names, declaration_of, load_lab
-from treeschool_grader.labs.regions import with_our_markers
+from treeschool_grader.course.course_lab import CourseLab, copied_names, declaration_of, load_lab
+from treeschool_grader.course.regions import with_our_markers
 
 _HEADER = re.compile(rf"\A((?:[ \t]*(?:#.*)?\n)*?)({GIVEN}\b.*)\n?")
 _MARKERS = re.compile(rf"(?m)^[ \t]*(?:{START}|{END})[ \t]*(?:\n|\Z)")

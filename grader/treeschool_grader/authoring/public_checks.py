@@ -16,12 +16,12 @@ from treeschool.notebook.code import StudentCode
 from treeschool.notebook.replay import quick_try
 from treeschool.runners.here import run_here
 from treeschool.runners.program import Program
+from treeschool_grader.course.course_lab import CourseLab, declaration_of
+from treeschool_grader.course.own_cells import public_part
 from treeschool_grader.course.settings import Limits
 from treeschool_grader.declare import Equal, Exercise, Mistake
 from treeschool_grader.errors import UsageError
-from treeschool_grader.labs.course_lab import CourseLab, declaration_of
 from treeschool_grader.labs.hidden_cases import make_case, toolkit_path
-from treeschool_grader.labs.own_cells import public_part
 
 # The last digits of a logarithm differ from one processor to another.
 SAME_NUMBERS = Equal(rtol=1e-9, atol=1e-12)

@@ -16,10 +16,9 @@ from treeschool.notebook.parsing import split
 from treeschool.notebook.roles import GRADED, START, WRITTEN
 from treeschool_grader.authoring.draft import Draft, grading
 from treeschool_grader.authoring.given import GivenCells, is_given
-from treeschool_grader.labs import declarations
-from treeschool_grader.labs.course_lab import CourseLab, declaration_text
-from treeschool_grader.labs.own_cells import answer_names
-from treeschool_grader.labs.regions import (
+from treeschool_grader.course.course_lab import CourseLab, declaration_text
+from treeschool_grader.course.own_cells import answer_names
+from treeschool_grader.course.regions import (
     HIDDEN_TESTS,
     MARK_SCHEME,
     SOLUTION,
@@ -31,6 +30,7 @@ from treeschool_grader.labs.regions import (
     parted,
     with_our_markers,
 )
+from treeschool_grader.labs import declarations
 
 EXERCISE_POINTS, WRITTEN_POINTS, TEST_POINTS = 2.5, 2.0, 1.0
 ANSWER_MARKER = "**Your answer:**"

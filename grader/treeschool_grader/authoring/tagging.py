@@ -9,7 +9,7 @@ from typing import Any
 from nbgrader.preprocessors import ComputeChecksums, NbGraderPreprocessor, SaveCells
 
 from treeschool.notebook.roles import WORKED
-from treeschool_grader.labs.regions import (
+from treeschool_grader.course.regions import (
     as_autograded,
     exercise_run_by,
     is_tests,

@@ -10,11 +10,11 @@ from treeschool.notebook.code import StudentCode
 from treeschool.notebook.document import parse
 from treeschool_grader.authoring.draft import Draft, grading
 from treeschool_grader.authoring.student_version import as_text
+from treeschool_grader.course.course_lab import CourseLab
 from treeschool_grader.course.settings import load_settings
 from treeschool_grader.declare import Mistake
 from treeschool_grader.errors import UsageError
 from treeschool_grader.judge.submission import Judge
-from treeschool_grader.labs.course_lab import CourseLab
 from treeschool_grader.labs.declarations import own
 from treeschool_grader.sandbox.client import Sandbox
 

@@ -12,10 +12,11 @@ from typing import Any
 
 import nbformat
 
+from treeschool_grader.authoring import lab_history
 from treeschool_grader.authoring.build import build
 from treeschool_grader.authoring.merging import Base, Cell, Merge, merge, text_of
 from treeschool_grader.authoring.student_version import as_text
-from treeschool_grader.course import Course, lab_history
+from treeschool_grader.course import Course
 from treeschool_grader.errors import UsageError
 from treeschool_grader.files import write_whole
 

@@ -9,13 +9,13 @@ from typing import Any
 
 from treeschool.notebook.parsing import split
 from treeschool.notebook.roles import GIVEN, GRADED
+from treeschool_grader.authoring.creation import installed_course
 from treeschool_grader.authoring.draft import Draft, grading
-from treeschool_grader.course.creation import installed_course
+from treeschool_grader.course.course_lab import CourseLab, load_lab
+from treeschool_grader.course.regions import HIDDEN_TESTS, parted
+from treeschool_grader.course.rubric import split_rubric
 from treeschool_grader.errors import UsageError
 from treeschool_grader.labs import declarations
-from treeschool_grader.labs.course_lab import CourseLab, load_lab
-from treeschool_grader.labs.regions import HIDDEN_TESTS, parted
-from treeschool_grader.marking.rubric import split_rubric
 
 
 def validate(draft: Draft, lab: CourseLab) -> None:

@@ -31,7 +31,7 @@ def release(
     folder: CourseOption = HERE,
 ) -> None:
     """Make the students' package: these labs and the toolkit, and no hidden test."""
-    from treeschool_grader.course.lab_history import note_handed_out
+    from treeschool_grader.authoring.lab_history import note_handed_out
     from treeschool_grader.release.handout import release
 
     course = course_at(folder)

@@ -30,7 +30,7 @@ def course_at(folder: Path) -> "Course":
 
 def labs_to_learn(folder: Path) -> "Course":
     """Return the course, or the installed labs: a learner on their own needs no course folder."""
-    from treeschool_grader.course.creation import installed_course
+    from treeschool_grader.authoring.creation import installed_course
 
     is_alone = folder == HERE and not (folder / "course.toml").exists()
     return installed_course() if is_alone else course_at(folder)

@@ -20,7 +20,7 @@ def demo() -> None:
     from treeschool_grader.sandbox.client import packing_ahead
 
     with packing_ahead():
-        from treeschool_grader.course.creation import init
+        from treeschool_grader.authoring.creation import init
         from treeschool_grader.grading.run import grade
         from treeschool_grader.made_up import demo_class
 
@@ -97,11 +97,11 @@ def waive(
     folder: CourseOption = HERE,
 ) -> None:
     """Give everyone an exercise's full points, and grade the lab again."""
+    from treeschool_grader.course.course_lab import load_lab
     from treeschool_grader.course.waivers import set_waived
     from treeschool_grader.grading import run
     from treeschool_grader.grading.why import lab_exercise
     from treeschool_grader.intake.submitted import students_with_work
-    from treeschool_grader.labs.course_lab import load_lab
 
     course = course_at(folder)
     name = course.lab_named(lab)

@@ -8,7 +8,7 @@ from treeschool_grader.cli.common import HERE, CourseOption, app, labs_to_learn
 @app.command()
 def progress(folder: CourseOption = HERE) -> None:
     """Show which exercises pass in your copy of the labs, in work/, and what to do next."""
-    from treeschool_grader.course.progress import progress_lines
+    from treeschool_grader.learner.progress import progress_lines
 
     for line in progress_lines(labs_to_learn(folder), folder.resolve() / "work"):
         typer.echo(line)

@@ -39,8 +39,8 @@ def open_lab(
     import subprocess
     from urllib.parse import quote
 
-    from treeschool_grader.course.creation import own_copy
-    from treeschool_grader.course.own_notebook import own_notebook
+    from treeschool_grader.authoring.creation import own_copy
+    from treeschool_grader.learner.own_notebook import own_notebook
 
     course = labs_to_learn(folder)
     name = course.lab_named(lab or course.labs()[0])
@@ -66,7 +66,7 @@ def open_lab(
 @app.command()
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     """Make a course folder, or add to one what it lacks."""
-    from treeschool_grader.course import creation
+    from treeschool_grader.authoring import creation
 
     course = creation.init(folder)
     typer.echo(f"{course.root} is a course of {len(course.labs())} labs.")

@@ -18,7 +18,7 @@ def upgrade(
 ) -> None:
     """Bring the installed labs into this course, and keep your edits."""
     from treeschool_grader.authoring import upgrade
-    from treeschool_grader.course.creation import installed_course
+    from treeschool_grader.authoring.creation import installed_course
 
     course, packaged = course_at(folder), installed_course()
     if course.root == packaged.root.resolve():
@@ -46,7 +46,7 @@ def next_term(
     destination: Annotated[Path, typer.Argument(metavar="DIR")], folder: CourseOption = HERE
 ) -> None:
     """Start a new course from this one's labs and settings, with a new secret and no students."""
-    from treeschool_grader.course.next_term import next_term
+    from treeschool_grader.authoring.next_term import next_term
 
     course = next_term(course_at(folder), destination)
     typer.echo(f"{course.root} is a course of {len(course.labs())} labs, with no students.")

@@ -13,6 +13,7 @@ from pathlib import Path
 from markupsafe import Markup
 
 from treeschool_grader.course import Course
+from treeschool_grader.course.course_lab import load_lab
 from treeschool_grader.course.sheets import Sheet
 from treeschool_grader.export.grades import LabGrades, warnings_of
 from treeschool_grader.intake.items import ZIP_FAULTS
@@ -21,7 +22,6 @@ from treeschool_grader.intake.originals import read_record
 from treeschool_grader.intake.people import People
 from treeschool_grader.intake.platforms import BRIGHTSPACE, MOODLE, canvas_name
 from treeschool_grader.intake.roster import students_in
-from treeschool_grader.labs.course_lab import load_lab
 from treeschool_grader.reports.feedback_page import feedback_page
 
 ZIP_PLATFORMS = ("moodle", "canvas", "brightspace")

@@ -7,6 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from treeschool_grader.course import Course
+from treeschool_grader.course.course_lab import load_lab
+from treeschool_grader.course.fingerprint import fingerprint
 from treeschool_grader.course.gradebook import Gradebook
 from treeschool_grader.course.settings import Settings
 from treeschool_grader.grading.standing import Standing, standings
@@ -16,8 +18,6 @@ from treeschool_grader.intake.dates import Dates
 from treeschool_grader.intake.people import People
 from treeschool_grader.intake.submitted import students_with_work
 from treeschool_grader.intake.teams import by_student
-from treeschool_grader.labs.course_lab import load_lab
-from treeschool_grader.labs.fingerprint import fingerprint
 
 MOST_NAMES = 20
 UNCOUNTED = (

@@ -8,6 +8,8 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from treeschool_grader.course import Course
+from treeschool_grader.course.course_lab import CourseLab
+from treeschool_grader.course.fingerprint import code_fingerprint, fingerprint
 from treeschool_grader.course.settings import Limits
 from treeschool_grader.course.waivers import waived
 from treeschool_grader.errors import GraderError, UsageError
@@ -16,8 +18,6 @@ from treeschool_grader.grading.task import OtherVersion, Setup, grade_one
 from treeschool_grader.grading.workers import cluster_workers, local_workers, processors
 from treeschool_grader.intake import Submission
 from treeschool_grader.judge.results import Result
-from treeschool_grader.labs.course_lab import CourseLab
-from treeschool_grader.labs.fingerprint import code_fingerprint, fingerprint
 
 
 class Dispatcher:

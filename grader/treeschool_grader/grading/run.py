@@ -13,6 +13,7 @@ from rich.console import Console
 from rich.progress import track
 
 from treeschool_grader.course import Course
+from treeschool_grader.course.course_lab import load_lab
 from treeschool_grader.course.gradebook import Gradebook
 from treeschool_grader.course.settings import load_settings
 from treeschool_grader.errors import UsageError
@@ -22,7 +23,6 @@ from treeschool_grader.grading.standing import Standing, standings
 from treeschool_grader.grading.storage import copy_receipts, store, stored_results
 from treeschool_grader.grading.summary import Summary
 from treeschool_grader.intake import Submission, submissions_of, take_in
-from treeschool_grader.labs.course_lab import load_lab
 from treeschool_grader.reports.class_report import report_page
 from treeschool_grader.reports.feedback_page import feedback_page
 from treeschool_grader.reports.similarity import similar_pairs

@@ -10,11 +10,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from treeschool_grader.course import Course
+from treeschool_grader.course.course_lab import CourseLab
 from treeschool_grader.course.gradebook import Entry, Gradebook
 from treeschool_grader.files import write_whole
 from treeschool_grader.intake import Submission
 from treeschool_grader.judge.results import Result
-from treeschool_grader.labs.course_lab import CourseLab
 from treeschool_grader.marking.formgrader import marking_notebook
 
 # nbgrader's exchange writes these, and needs them back to deliver feedback.

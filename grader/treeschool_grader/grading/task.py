@@ -7,12 +7,12 @@ import threading
 from dataclasses import dataclass
 from pathlib import Path
 
+from treeschool_grader.course.course_lab import CourseLab
+from treeschool_grader.course.fingerprint import code_fingerprint
 from treeschool_grader.course.settings import Limits
 from treeschool_grader.errors import GraderError
 from treeschool_grader.judge.results import Result
 from treeschool_grader.judge.submission import Judge
-from treeschool_grader.labs.course_lab import CourseLab
-from treeschool_grader.labs.fingerprint import code_fingerprint
 from treeschool_grader.sandbox.client import Sandbox
 
 # For each thread, since a Dask worker runs several and a sandbox serves one at a time.

@@ -11,6 +11,8 @@ from treeschool.feedback.wording import TO_PASTE, describe, explain
 from treeschool.notebook.code import StudentCode
 from treeschool.notebook.document import parse
 from treeschool_grader.course import Course
+from treeschool_grader.course.course_lab import CourseLab, load_lab
+from treeschool_grader.course.fingerprint import fingerprint
 from treeschool_grader.course.gradebook import Gradebook
 from treeschool_grader.course.settings import load_settings
 from treeschool_grader.course.waivers import waived
@@ -20,8 +22,6 @@ from treeschool_grader.grading.standing import Standing
 from treeschool_grader.intake.dates import Dates
 from treeschool_grader.intake.people import People
 from treeschool_grader.judge.submission import Judge
-from treeschool_grader.labs.course_lab import CourseLab, load_lab
-from treeschool_grader.labs.fingerprint import fingerprint
 from treeschool_grader.sandbox.client import Sandbox
 
 _WARNING = "This shows hidden cases. Run as a script, it runs the student's code unconfined."

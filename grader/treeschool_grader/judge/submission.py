@@ -17,10 +17,10 @@ from treeschool.notebook.roles import GRADED
 from treeschool.notebook.written import find_answers
 from treeschool.runners.launcher import Launcher
 from treeschool.runners.runner import Runner
+from treeschool_grader.course.course_lab import CourseLab
 from treeschool_grader.files import digest
 from treeschool_grader.judge.answer_cells import STRAY_WORDS, kept_answer
 from treeschool_grader.judge.results import ExerciseResult, Result
-from treeschool_grader.labs.course_lab import CourseLab
 
 _LIBRARY = re.compile(
     r"(?m)^ *(?:from |import (?:[\w. ]+, *)*)(sklearn|xgboost|lightgbm|catboost)\b"

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from treeschool_grader.course import Course
+from treeschool_grader.course.course_lab import CourseLab
 from treeschool_grader.course.gradebook import Gradebook, Mark
 from treeschool_grader.course.settings import load_settings
 from treeschool_grader.errors import UsageError
@@ -14,7 +15,6 @@ from treeschool_grader.grading.storage import stored_results
 from treeschool_grader.intake import submissions_of
 from treeschool_grader.judge.answer_cells import WrittenAnswer
 from treeschool_grader.judge.results import Result
-from treeschool_grader.labs.course_lab import CourseLab
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,10 @@ import re
 from typing import Any
 
 from treeschool.feedback.rendering import as_html, as_text
+from treeschool_grader.course.course_lab import CourseLab
 from treeschool_grader.course.gradebook.cells import grading_metadata
 from treeschool_grader.intake import Submission
 from treeschool_grader.judge.results import Result
-from treeschool_grader.labs.course_lab import CourseLab
 from treeschool_grader.marking.prose import answer_html, lesson_html
 
 

@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from treeschool_grader.course.rubric import Item, read_items
 from treeschool_grader.course.sheets import cell, read_list
-from treeschool_grader.marking.rubric import Item, read_items
 
 _NEEDED = ("student", "question", "points", "comment")
 _OPTIONAL = ("rubric", "out of", "lab", "version")

@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from treeschool_grader.course import Course
+from treeschool_grader.course.course_lab import CourseLab, Question, load_lab
+from treeschool_grader.course.fingerprint import fingerprint
+from treeschool_grader.course.rubric import Item, points_for
 from treeschool_grader.errors import UsageError
 from treeschool_grader.files import digest, write_whole
-from treeschool_grader.labs.course_lab import CourseLab, Question, load_lab
-from treeschool_grader.labs.fingerprint import fingerprint
 from treeschool_grader.marking.answers import Answer, Answers, class_answers
 from treeschool_grader.marking.prose import answer_html, lesson_html, line_html
-from treeschool_grader.marking.rubric import Item, points_for
 from treeschool_grader.marking.sharing import Shares, alike_together, share
 from treeschool_grader.reports.templates import render
 

@@ -8,13 +8,13 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from treeschool_grader.course import Course
+from treeschool_grader.course.course_lab import CourseLab, load_lab
 from treeschool_grader.course.gradebook import Gradebook, HandMark
 from treeschool_grader.course.settings import load_settings
 from treeschool_grader.errors import UsageError
 from treeschool_grader.files import write_whole
 from treeschool_grader.grading.standing import standings
 from treeschool_grader.intake import submissions_of
-from treeschool_grader.labs.course_lab import CourseLab, load_lab
 from treeschool_grader.marking.answers import Answer, Answers, class_answers
 from treeschool_grader.marking.mark_sheet import Row, read_marks
 from treeschool_grader.marking.sharing import Shares

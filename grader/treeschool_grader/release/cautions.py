@@ -7,11 +7,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 
+from treeschool_grader.authoring.lab_history import was_released
 from treeschool_grader.course import Course
+from treeschool_grader.course.course_lab import copied_names, load_lab
 from treeschool_grader.course.deadlines import deadline_for
-from treeschool_grader.course.lab_history import was_released
 from treeschool_grader.course.settings import Settings
-from treeschool_grader.labs.course_lab import copied_names, load_lab
 
 _YOU_NEED = re.compile(r"\*\*You need:\*\*(.*)")
 _LABS = re.compile(r"\b[Ll]abs? (\d+(?:(?:,|,? and|,? or| to) \d+)*)")

@@ -12,10 +12,10 @@ import treeschool_grader
 import treeschool_reference
 from treeschool.checking.lab import CHECKS
 from treeschool_grader.course import Course
+from treeschool_grader.course.course_lab import CourseLab, load_lab
+from treeschool_grader.course.own_cells import other_libraries
 from treeschool_grader.course.settings import FORMAT, load_settings
 from treeschool_grader.files import package_files, write_whole
-from treeschool_grader.labs.course_lab import CourseLab, load_lab
-from treeschool_grader.labs.own_cells import other_libraries
 from treeschool_grader.release.package_files import (
     TEMPLATES,
     TOOLKIT_NEEDS,

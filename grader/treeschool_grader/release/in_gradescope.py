@@ -9,13 +9,13 @@ from typing import Any
 
 from treeschool.feedback.rendering import as_text
 from treeschool_grader.course import Course
+from treeschool_grader.course.course_lab import load_lab
 from treeschool_grader.course.settings import load_settings
 from treeschool_grader.files import write_whole
 from treeschool_grader.intake.lab_file import Chooser
 from treeschool_grader.intake.originals import work_in
 from treeschool_grader.judge.results import Result
 from treeschool_grader.judge.submission import Judge
-from treeschool_grader.labs.course_lab import load_lab
 from treeschool_grader.sandbox.client import Sandbox
 
 _NOBODY = (65534, 65534)

@@ -16,12 +16,12 @@ from treeschool.checking.lab import CHECKS, LAB_FILE, PUBLIC
 from treeschool_grader.authoring.build import build
 from treeschool_grader.authoring.public_checks import lab_file
 from treeschool_grader.course import Course
+from treeschool_grader.course.course_lab import CourseLab, load_lab
+from treeschool_grader.course.regions import HIDDEN_TESTS, MARK_SCHEME, has_region, parted
+from treeschool_grader.course.rubric import split_rubric
 from treeschool_grader.course.settings import Settings
 from treeschool_grader.errors import UsageError
 from treeschool_grader.files import package_files
-from treeschool_grader.labs.course_lab import CourseLab, load_lab
-from treeschool_grader.labs.regions import HIDDEN_TESTS, MARK_SCHEME, has_region, parted
-from treeschool_grader.marking.rubric import split_rubric
 
 
 @dataclass(frozen=True)

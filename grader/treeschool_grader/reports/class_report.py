@@ -6,10 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from treeschool_grader.course.course_lab import CourseLab
 from treeschool_grader.grading.standing import Standing
 from treeschool_grader.grading.summary import Summary
 from treeschool_grader.judge.results import ExerciseResult, Result
-from treeschool_grader.labs.course_lab import CourseLab
 from treeschool_grader.reports.similarity import MODEL, model_texts
 from treeschool_grader.reports.templates import render
 

@@ -17,7 +17,7 @@ from itertools import combinations
 
 import numpy as np
 
-from treeschool_grader.labs.course_lab import CourseLab
+from treeschool_grader.course.course_lab import CourseLab
 
 MODEL = "(model answer)"
 WORDS = "written"

@@ -17,8 +17,8 @@ from treeschool_grader.course.gradebook import remarks
 from treeschool_grader.course.gradebook.cells import register_cells
 from treeschool_grader.course.gradebook.remarks import Remark
 from treeschool_grader.course.gradebook.rows import put, stored_time
+from treeschool_grader.course.rubric import Item
 from treeschool_grader.errors import GraderError
-from treeschool_grader.marking.rubric import Item
 
 COURSE_ID = "treeschool"
 _SUBMISSIONS = """

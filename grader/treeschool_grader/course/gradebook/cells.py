@@ -14,7 +14,7 @@ from typing import Any
 from treeschool_grader.course.gradebook import remarks
 from treeschool_grader.course.gradebook.remarks import Remark
 from treeschool_grader.course.gradebook.rows import put
-from treeschool_grader.labs.regions import as_autograded, is_tests
+from treeschool_grader.course.regions import as_autograded, is_tests
 
 
 def grading_metadata(

@@ -10,7 +10,7 @@ import re
 import sqlite3
 from dataclasses import dataclass
 
-from treeschool_grader.marking.rubric import Item, items_text, read_items
+from treeschool_grader.course.rubric import Item, items_text, read_items
 
 _REWRITTEN = "The answer was rewritten after it was marked."
 _MARKED_FROM = re.compile(r"It was marked out of (\d[\d.e+-]*) points\.\n?")

@@ -8,7 +8,7 @@ import textwrap
 
 from treeschool.notebook.roles import WORKED
 from treeschool.worked_solutions import QUESTION
-from treeschool_grader.labs.course_lab import CourseLab
+from treeschool_grader.course.course_lab import CourseLab
 
 _STEP = re.compile(r"(?m)^\d\. ")
 

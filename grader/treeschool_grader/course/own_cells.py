@@ -20,7 +20,7 @@ from treeschool.notebook.parsing import split
 from treeschool.notebook.roles import END, GIVEN, GRADED, START
 from treeschool.notebook.statements import Statement
 from treeschool.runners.guard import LIBRARIES
-from treeschool_grader.labs.regions import (
+from treeschool_grader.course.regions import (
     HIDDEN_TESTS,
     exercise_run_by,
     is_check_cell,

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import tomlkit
 
+from treeschool_grader.authoring.creation import set_up
 from treeschool_grader.course import Course
-from treeschool_grader.course.creation import set_up
 from treeschool_grader.course.settings import load_settings
 from treeschool_grader.errors import UsageError
 from treeschool_grader.files import write_whole

@@ -20,13 +20,8 @@ from treeschool.notebook.replay import quick_try
 from treeschool.notebook.roles import END, GIVEN, HIDDEN, START, WRITTEN, Cell
 from treeschool.runners.program import Program
 from treeschool_grader.course import Course
-from treeschool_grader.declare import Declaration, Exercise, Mistake
-from treeschool_grader.errors import GraderError, UsageError
-from treeschool_grader.files import digest
-from treeschool_grader.labs import declarations
-from treeschool_grader.labs.hidden_cases import hidden_cases
-from treeschool_grader.labs.own_cells import additions_in
-from treeschool_grader.labs.regions import (
+from treeschool_grader.course.own_cells import additions_in
+from treeschool_grader.course.regions import (
     HIDDEN_TESTS,
     MARK_SCHEME,
     exercise_run_by,
@@ -34,7 +29,12 @@ from treeschool_grader.labs.regions import (
     parted,
     with_our_markers,
 )
-from treeschool_grader.marking.rubric import Item, read_items, split_rubric
+from treeschool_grader.course.rubric import Item, read_items, split_rubric
+from treeschool_grader.declare import Declaration, Exercise, Mistake
+from treeschool_grader.errors import GraderError, UsageError
+from treeschool_grader.files import digest
+from treeschool_grader.labs import declarations
+from treeschool_grader.labs.hidden_cases import hidden_cases
 
 _ANSWER = re.compile(rf"(?s)(?P<head>.*?{START}\n)(?P<answer>.*?)(?P<tail>[ ]*{END}.*)")
 # A class has a pair of markers in each method. Its answer runs from the first to the last.

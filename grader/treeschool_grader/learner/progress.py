@@ -15,8 +15,8 @@ from treeschool.notebook.document import Unreadable
 from treeschool.notebook.open_file import files_beside
 from treeschool.notebook.written import find_answers
 from treeschool_grader.course import Course
-from treeschool_grader.course.own_notebook import own_notebook
 from treeschool_grader.errors import UsageError
+from treeschool_grader.learner.own_notebook import own_notebook
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,14 @@ from __future__ import annotations
 from pathlib import Path
 
 from treeschool.worked_solutions import SOLUTIONS_FILE
+from treeschool_grader.authoring.lab_history import packaged_base, set_base
+from treeschool_grader.authoring.worked_solutions import worked_solutions
 from treeschool_grader.course import Course
+from treeschool_grader.course.course_lab import load_lab
 from treeschool_grader.course.gradebook import Gradebook
-from treeschool_grader.course.lab_history import packaged_base, set_base
-from treeschool_grader.course.own_notebook import own_notebook
 from treeschool_grader.errors import UsageError
 from treeschool_grader.files import package_files, write_whole
-from treeschool_grader.labs.course_lab import load_lab
-from treeschool_grader.labs.worked_solutions import worked_solutions
+from treeschool_grader.learner.own_notebook import own_notebook
 
 _PACKAGE = Path(__file__).parents[1]
 _TEMPLATES = {

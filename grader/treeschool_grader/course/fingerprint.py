@@ -11,8 +11,8 @@ import numpy
 import treeschool
 import treeschool_grader
 import treeschool_reference
+from treeschool_grader.course.course_lab import CourseLab
 from treeschool_grader.files import digest, package_paths
-from treeschool_grader.labs.course_lab import CourseLab
 
 _ONE_LABS = re.compile(r"treeschool/public/(\w+)/|treeschool_grader/labs/lab_(\w+)")
 
