@@ -42,6 +42,8 @@ _METHODS = re.compile(rf"(?s)(?P<head>.*?{START}\n)(?P<answer>.*\n)(?P<tail>[ ]*
 # An answer's cell may hold the question too, outside the part that nbgrader replaces.
 _REPLACED = re.compile(rf"(?ms)^ *{START} *$(.*?)(?:^ *{END} *$|\Z)")
 _COPIED = re.compile(rf"{GIVEN}: *(\w+(?:, *\w+)*) *(?:\n|$)")
+# The cell tag by which an author makes an exercise or a question optional.
+OPTIONAL = "optional"
 
 
 def load_lab(course: Course, name: str, secret: str = "") -> CourseLab:
@@ -86,6 +88,11 @@ def declaration_of(lab: str) -> Declaration:
     return declarations.packaged(lab)
 
 
+def is_optional(cell: Mapping[str, Any]) -> bool:
+    """Return whether a notebook's cell has the tag `optional`, in any letter case."""
+    return OPTIONAL in [tag.lower() for tag in cell["metadata"].get("tags", [])]
+
+
 def copied_names(source: str) -> list[str]:
     """Return the functions that a `# GIVEN: ...` cell takes from earlier labs."""
     header = _COPIED.match(source)
@@ -128,6 +135,7 @@ def _question(
 class CourseLab(Lab):
     """`cells` hold the model answers. `points` and `questions` are by nbgrader's grade id.
 
+    optional      the keys of `points` whose exercise or question is optional
     declaration   the text of the course's own declaration for this lab
     built_checks  by exercise, the public checks that `build` made from that
     built_from    the `inputs` of that build
@@ -136,6 +144,7 @@ class CourseLab(Lab):
 
     points: dict[str, float] = field(default_factory=dict)
     questions: dict[str, Question] = field(default_factory=dict)
+    optional: frozenset[str] = frozenset()
     secret: str = field(default="", repr=False)
     declaration: str = field(default="", repr=False)
     built_checks: dict[str, str] = field(default_factory=dict, repr=False)
@@ -166,7 +175,7 @@ class CourseLab(Lab):
             if grading.get("grade"):
                 points[grading["grade_id"]] = float(grading["points"])
         about = notebook["metadata"].get("treeschool", {})
-        return cls(
+        lab = cls(
             name,
             about.get("version"),
             tuple(cells),
@@ -176,6 +185,22 @@ class CourseLab(Lab):
             secret=secret,
             built_from=about.get("built_from"),
         )
+        tagged = {
+            cell.grade_id
+            for cell, saved in zip(cells, notebook["cells"], strict=True)
+            if cell.grade_id and is_optional(saved)
+        }
+        return replace(lab, optional=lab._optional_given(tagged))
+
+    def _optional_given(self, tagged: set[str]) -> frozenset[str]:
+        """Return the grade ids that are optional, if the cells with these ids have the tag."""
+        optional = tagged & self.questions.keys()
+        for name in self.exercises:
+            test = self.tests.get(name)
+            answer_cells = [test.answer_id] if test else [f"answer_{name}", f"check_{name}"]
+            if not tagged.isdisjoint([*answer_cells, self.test_id(name)]):
+                optional.add(self.test_id(name))
+        return frozenset(optional)
 
     def __getstate__(self) -> dict[str, Any]:
         """Leave out what is cached, since a declaration's functions cannot go to a worker."""
