@@ -15,8 +15,8 @@ from treeschool.notebook.written import find_answers
 from treeschool_grader.course.course_lab import CourseLab
 from treeschool_grader.course.rubric import Item, read_items
 from treeschool_grader.judge.answer_cells import PICTURES_MB, STRAY_WORDS, TEXT_KEPT, kept_answer
-from treeschool_grader.marking.prose import answer_html, prose_html
 from treeschool_grader.nbgrader_settings import TEXT_STUB
+from treeschool_grader.reports.prose import answer_html, prose_html
 
 
 def kept(content, lab=None, question="written", files=None):

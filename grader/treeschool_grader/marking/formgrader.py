@@ -15,7 +15,7 @@ from treeschool_grader.course.course_lab import CourseLab
 from treeschool_grader.course.gradebook.cells import grading_metadata
 from treeschool_grader.intake import Submission
 from treeschool_grader.judge.results import Result
-from treeschool_grader.marking.prose import answer_html, lesson_html
+from treeschool_grader.reports.prose import answer_html, lesson_html
 
 
 def marking_notebook(lab: CourseLab, submission: Submission, result: Result) -> str:

@@ -15,8 +15,8 @@ from treeschool_grader.course.rubric import Item, points_for
 from treeschool_grader.errors import UsageError
 from treeschool_grader.files import digest, write_whole
 from treeschool_grader.marking.answers import Answer, Answers, class_answers
-from treeschool_grader.marking.prose import answer_html, lesson_html, line_html
 from treeschool_grader.marking.sharing import Shares, alike_together, share
+from treeschool_grader.reports.prose import answer_html, lesson_html, line_html
 from treeschool_grader.reports.templates import render
 
 

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from treeschool_grader.course.course_lab import CourseLab, Question
 from treeschool_grader.course.rubric import points_for
 from treeschool_grader.grading.standing import Standing
-from treeschool_grader.marking.prose import answer_html, lesson_html, line_html
+from treeschool_grader.reports.prose import answer_html, lesson_html, line_html
 from treeschool_grader.reports.templates import render
 
 # Intake's notes on whose and which file was graded. Its others are for the instructor.
