@@ -1,17 +1,36 @@
+import compileall
+import os
 import shutil
+import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
-from treeschool_grader.authoring.creation import init
+TESTS = Path(__file__).parent
+
+# These are set before NumPy or jsonschema is imported, here or in a program that a test starts.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+_left_out = str(TESTS / "left_out")
+sys.path.insert(0, _left_out)
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [_left_out, os.getenv("PYTHONPATH")]))
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 
+def pytest_sessionstart():
+    # The sandbox cannot store bytecode, so each of its processes would compile our code again.
+    for package in ("utils", "grader"):
+        compileall.compile_dir(TESTS.parent / package, quiet=2)
+
+
 @pytest.fixture
 def new_course(tmp_path):
-    return init(tmp_path / "course")
+    from support import fresh_course
+
+    return fresh_course(tmp_path / "course")
 
 
 @pytest.fixture

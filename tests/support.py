@@ -1,10 +1,13 @@
 """What many tests share: the checkout as a course, and made-up submissions."""
 
+import atexit
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from functools import cache
 from pathlib import Path
@@ -12,12 +15,14 @@ from pathlib import Path
 from treeschool.notebook.code import StudentCode
 from treeschool.notebook.document import Document
 from treeschool.notebook.roles import Cell
+from treeschool_grader.authoring.creation import init
 from treeschool_grader.course import Course
 from treeschool_grader.course.course_lab import load_lab
 from treeschool_grader.files import write_whole
 from treeschool_grader.judge.submission import Judge
 from treeschool_grader.made_up import Sitting
 from treeschool_grader.sandbox.client import Sandbox
+from warm import run_module
 
 ROOT = Path(__file__).parents[1]
 FIRST = "01_entropy"
@@ -64,6 +69,22 @@ def sitting(lab=FIRST):
     return Sitting(CHECKOUT, lab)
 
 
+@cache
+def _pristine_course():
+    folder = tempfile.mkdtemp(prefix="pristine-course-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return init(Path(folder))
+
+
+def fresh_course(folder):
+    """What `init(folder)` makes, with a secret of its own, copied from a course made once."""
+    shutil.copytree(_pristine_course().root, folder, dirs_exist_ok=True)
+    course = Course(folder.resolve())
+    (course.private / "secret").unlink()
+    course.secret()
+    return course
+
+
 def hand_in(folder, files):
     for name, content in files.items():
         write_whole(folder / name, content)
@@ -74,11 +95,17 @@ def command(*arguments):
     return [sys.executable, "-m", "treeschool_grader", *map(str, arguments)]
 
 
-def treeschool(course, *arguments, status=0, **options):
-    """Run the real command in a course's folder, and require this exit status."""
-    run = subprocess.run(
-        command(*arguments), cwd=course.root, capture_output=True, encoding="utf-8", **options
-    )
+def treeschool(course, *arguments, status=0, cold=False, **options):
+    """Run the real command in a course's folder, and require this exit status.
+
+    It runs in a warm process. With `cold`, or any option of `subprocess.run`, Python starts anew.
+    """
+    if cold or options:
+        run = subprocess.run(
+            command(*arguments), cwd=course.root, capture_output=True, encoding="utf-8", **options
+        )
+    else:
+        run = run_module("treeschool_grader", arguments, course.root)
     assert run.returncode == status, run.stdout + run.stderr
     return run
 
@@ -99,13 +126,7 @@ def nbgrader(folder, *arguments, status=0):
         "JUPYTER_DATA_DIR": str(folder / ".jupyter"),
         "JUPYTER_CONFIG_DIR": str(folder / ".jupyter"),
     }
-    run = subprocess.run(
-        [sys.executable, "-m", "nbgrader", *map(str, arguments)],
-        cwd=folder,
-        env=os.environ | home,
-        capture_output=True,
-        encoding="utf-8",
-    )
+    run = run_module("nbgrader", arguments, folder, os.environ | home)
     assert run.returncode == status, run.stdout + run.stderr
     return run.stdout + run.stderr
 
