@@ -15,7 +15,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from treeschool.checking.findings import Finding
+from treeschool.model.findings import Finding
 from treeschool_grader.course import Course
 from treeschool_grader.course.course_lab import load_lab
 from treeschool_grader.judge.submission import Judge

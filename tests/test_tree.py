@@ -2,8 +2,8 @@
 
 import pytest
 
-from treeschool.checking.compare import Equal
-from treeschool.checking.values import encode, plain
+from treeschool.model.compare import Equal
+from treeschool.model.values import encode, plain
 from treeschool.tree import Node
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from support import CHECKOUT, FIRST, LABS
 from treeschool import CheckFailed, check
-from treeschool.checking.lab import LAB_FILE, PUBLIC, lab_of, public_lab
+from treeschool.notebook.lab import LAB_FILE, PUBLIC, lab_of, public_lab
 from treeschool_grader.course.course_lab import load_lab
 from treeschool_reference.lab_01_entropy import compute_entropy
 

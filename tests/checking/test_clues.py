@@ -9,13 +9,15 @@ import numpy as np
 import pytest
 
 from support import FIRST, LABS, grade, hand_in, hidden_cases, judge, lab_of, sitting
-from treeschool.checking.lab import public_lab
-from treeschool.checking.values import encode
 from treeschool.clues.relations import relation
 from treeschool.feedback.calls import call_and_code
 from treeschool.feedback.rendering import as_html, as_text
 from treeschool.feedback.wording import TO_PASTE
-from treeschool.runners.outcome import Outcome, observe
+from treeschool.model.outcome import Outcome
+from treeschool.model.values import encode
+from treeschool.notebook.lab import public_lab
+from treeschool.run.observe import observe
+from treeschool.run.steps import load_answer
 from treeschool.tree import Node
 
 GROWING, PRUNING = "02_growing_trees", "05_pruning"
@@ -146,7 +148,7 @@ def test_text_in_a_tree_stays_text():
 
 @pytest.mark.parametrize(("lab", "name"), EXERCISES)
 def test_every_case_can_be_pasted_and_run(lab, name):
-    suite, model = lab_of(lab).suite(name), lab_of(lab).stand_ins([name])[0].load()
+    suite, model = lab_of(lab).suite(name), load_answer(lab_of(lab).stand_ins([name])[0])
     for case in [*public_lab(lab).suite(name).cases, *hidden_cases(lab, name)[:1]]:
         call, code = call_and_code(suite, case)
         *setup, last = code or [call]
@@ -196,8 +198,8 @@ def test_beside_a_model_answer_only_the_students_own_line_is_shown():
 
 def test_a_line_that_the_student_did_not_write_is_never_shown():
     forging = (
-        "import treeschool.runners.child as child\n"
-        "FORGED = setattr(child, '_search', lambda *_: [TEXT, 1, 4, 'edit', 'a word', 'another'])\n"
+        "import treeschool.clues.search as search\n"
+        "FORGED = setattr(search, 'astuple', lambda _: [TEXT, 1, 4, 'edit', 'a word', 'other'])\n"
         f"def {ENTROPY}(y):\n    return FORGED or 0.3"
     )
     for text, is_shown in [("our model answer", False), ("return FORGED or 0.3", True)]:

@@ -8,7 +8,7 @@ import pytest
 from nbclient import NotebookClient
 
 from support import CHECKOUT, FIRST, hand_in, lab_of, sitting
-from treeschool.checking.lab import public_lab
+from treeschool.notebook.lab import public_lab
 
 pytestmark = pytest.mark.xdist_group("kernel")
 ANSWERS = lab_of(FIRST).exercises

@@ -3,13 +3,13 @@
 import pytest
 
 from support import FIRST, code_of, judged, sandbox
-from treeschool.checking.cases import Case
-from treeschool.checking.compare import Equal
-from treeschool.checking.engine import judge
-from treeschool.checking.saved_answers import SavedAnswers
-from treeschool.checking.suite import NamedCheck, Suite
-from treeschool.notebook.replay import could_differ
-from treeschool.runners.runner import Runner
+from treeschool.judge.engine import judge
+from treeschool.judge.replay import could_differ
+from treeschool.judge.saved_answers import SavedAnswers
+from treeschool.model.cases import Case
+from treeschool.model.compare import Equal
+from treeschool.model.suite import NamedCheck, Suite
+from treeschool.run.runner import Runner
 
 NAME = "compute_entropy"
 ANSWER = f"def {NAME}(y):\n    return "

@@ -7,15 +7,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support import FIRST, LABS, code_of, judge, lab_of, sitting
-from treeschool.checking import engine
-from treeschool.checking.findings import Run
-from treeschool.checking.lab import public_lab
-from treeschool.checking.values import plain
 from treeschool.feedback.rendering import as_html, as_text
 from treeschool.feedback.wording import describe
+from treeschool.judge import engine
+from treeschool.judge.replay import Replay, could_differ, quick_try
+from treeschool.model.findings import Run
+from treeschool.model.outcome import Outcome
+from treeschool.model.values import plain
 from treeschool.notebook.document import Unreadable, parse
-from treeschool.notebook.replay import Replay, could_differ, quick_try
-from treeschool.runners.outcome import Outcome
+from treeschool.notebook.lab import public_lab
 
 SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5)
 KEYS = st.sampled_from(

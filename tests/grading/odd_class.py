@@ -8,7 +8,7 @@ from nbconvert import PythonExporter
 
 from instructor.handing_in import zipped
 from support import CHECKOUT, FIRST, ROOT, notebook_of, sitting
-from treeschool.checking.lab import public_lab
+from treeschool.notebook.lab import public_lab
 
 ENTROPY, SPLIT, GAIN, BEST = sitting().lab.exercises
 ANSWERS = sitting().lab.exercises

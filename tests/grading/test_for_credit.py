@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from support import FIRST, grade, hand_in, mark_by_hand, nbgrader, points_of, sitting, treeschool
-from treeschool.checking.lab import public_lab
+from treeschool.notebook.lab import public_lab
 from treeschool_grader.grading import run
 
 ENTROPY, SPLIT, GAIN, BEST = sitting().lab.exercises

@@ -17,7 +17,7 @@ import pytest
 
 from grading.classes import enrol, left_behind, n_results
 from support import FIRST, command, treeschool, wait_until
-from treeschool.runners.runner import Runner
+from treeschool.run.runner import Runner
 from treeschool_grader.authoring.creation import init
 from treeschool_grader.errors import GraderError
 from treeschool_grader.grading import dispatch, run

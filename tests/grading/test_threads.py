@@ -17,9 +17,10 @@ from IPython.core.inputtransformer2 import TransformerManager
 
 from grading.classes import enrol, left_behind
 from support import FIRST
+from treeschool.model.outcome import Outcome
 from treeschool.notebook.parsing import split
 from treeschool.notebook.statements import Statement
-from treeschool.runners.outcome import Outcome, observe
+from treeschool.run.observe import observe
 from treeschool_grader.authoring.creation import init
 from treeschool_grader.grading import dispatch, run
 

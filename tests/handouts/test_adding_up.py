@@ -10,7 +10,7 @@ import pytest
 
 from handouts.students import OUTSIDE, errors, filled_in, kernel, uv
 from support import CHECKOUT, FIRST, LABS, lab_of, sitting
-from treeschool.checking.lab import CHECKS, LAB_FILE
+from treeschool.notebook.lab import CHECKS, LAB_FILE
 from treeschool.notebook.roles import PLACEHOLDER
 from treeschool.own_copies import add_labs
 from treeschool_grader.authoring.creation import init

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from support import LABS
-from treeschool.checking.complaint import Complaint
+from treeschool.model.complaint import Complaint
 from treeschool.tree import Node
 from treeschool_grader.course.course_lab import declaration_of
 from treeschool_grader.labs.hidden_cases import make_case

@@ -19,7 +19,7 @@ from support import (
     sitting,
 )
 from treeschool.feedback.rendering import as_text
-from treeschool.runners.outcome import Outcome
+from treeschool.model.outcome import Outcome
 from treeschool_grader.course.course_lab import declaration_of
 from treeschool_grader.errors import GraderError
 from treeschool_grader.labs.hidden_cases import make_case

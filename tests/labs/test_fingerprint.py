@@ -9,9 +9,9 @@ import treeschool
 import treeschool_grader
 import treeschool_reference
 from support import FIRST, ROOT, lab_of
-from treeschool.checking.cases import Case
-from treeschool.checking.suite import Suite
-from treeschool.runners.outcome import Outcome
+from treeschool.model.cases import Case
+from treeschool.model.outcome import Outcome
+from treeschool.model.suite import Suite
 from treeschool_grader.authoring.public_checks import suite_file
 from treeschool_grader.course.fingerprint import code_fingerprint
 from treeschool_grader.declare import Complaint, Equal

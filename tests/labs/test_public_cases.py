@@ -3,11 +3,12 @@
 import pytest
 
 from support import LABS, lab_of
-from treeschool.checking.compare import Equal
-from treeschool.checking.lab import public_lab
-from treeschool.notebook.replay import quick_try
-from treeschool.runners.here import run_here
-from treeschool.runners.program import Program
+from treeschool.judge.replay import quick_try
+from treeschool.model.compare import Equal
+from treeschool.model.program import Program
+from treeschool.notebook.lab import public_lab
+from treeschool.run.here import run_here
+from treeschool.run.steps import load_answer
 from treeschool_grader.course.course_lab import declaration_of
 from treeschool_grader.declare import Mistake
 
@@ -65,7 +66,9 @@ SLIPS = {
 
 def public_outcomes(name, cell):
     suite = public_lab(LAB_OF[name]).suite(name)
-    answer = Program(name, quick_try(lab_of(LAB_OF[name]).code_with({name: cell}), name)).load()
+    answer = load_answer(
+        Program(name, quick_try(lab_of(LAB_OF[name]).code_with({name: cell}), name))
+    )
     return list(zip(suite.cases, run_here(answer, suite.cases, suite.seconds), strict=True))
 
 

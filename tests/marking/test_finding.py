@@ -8,8 +8,8 @@ import pytest
 
 from marking.papers import HOSTILE, code, paper, png, second_question, text
 from support import CHECKOUT, FIRST, LABS, lab_of
-from treeschool.checking.lab import public_lab
 from treeschool.notebook.document import parse
+from treeschool.notebook.lab import public_lab
 from treeschool.notebook.roles import Cell
 from treeschool.notebook.written import find_answers
 from treeschool_grader.course.course_lab import CourseLab

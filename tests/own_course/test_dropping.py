@@ -18,7 +18,7 @@ from own_course.editing import (
     points,
 )
 from support import FIRST, LABS, lab_of, sitting
-from treeschool.checking.lab import public_lab
+from treeschool.notebook.lab import public_lab
 from treeschool_grader.authoring.build import build
 from treeschool_grader.authoring.creation import own_copy
 from treeschool_grader.course.course_lab import load_lab

@@ -12,12 +12,12 @@ import pytest
 
 import treeschool_grader.labs
 import treeschool_reference
-from treeschool.checking.cases import Case
-from treeschool.checking.compare import Equal
-from treeschool.checking.lab import LAB_FILE, PUBLIC
-from treeschool.checking.suite import NamedCheck, Suite
-from treeschool.runners.program import Program, Step
-from treeschool.runners.runner import Runner
+from treeschool.model.cases import Case
+from treeschool.model.compare import Equal
+from treeschool.model.program import Program, Step
+from treeschool.model.suite import NamedCheck, Suite
+from treeschool.notebook.lab import LAB_FILE, PUBLIC
+from treeschool.run.runner import Runner
 from treeschool_grader.sandbox.client import Sandbox
 
 confined = pytest.mark.skipif(sys.platform != "linux", reason="only Linux confines")

@@ -10,14 +10,14 @@ import psutil
 import pytest
 
 from support import FIRST, lab_of, sitting
-from treeschool.checking.cases import Case
-from treeschool.checking.compare import Equal
-from treeschool.checking.suite import NamedCheck, Suite
+from treeschool.model.cases import Case
+from treeschool.model.compare import Equal
+from treeschool.model.outcome import timed_out
+from treeschool.model.program import Program, Step
+from treeschool.model.suite import NamedCheck, Suite
 from treeschool.notebook.roles import START
-from treeschool.runners import watchdog
-from treeschool.runners.outcome import timed_out
-from treeschool.runners.program import Program, Step
-from treeschool.runners.runner import Runner
+from treeschool.run import watchdog
+from treeschool.run.runner import Runner
 from treeschool_grader.judge.submission import Judge
 from treeschool_grader.sandbox import client
 from treeschool_grader.sandbox.client import Sandbox, packing_ahead

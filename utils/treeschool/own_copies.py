@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from treeschool.checking.lab import CHECKS, LAB_FILE
+from treeschool.notebook.lab import CHECKS, LAB_FILE
 
 # In each copy: a digest of the lab as it was handed out.
 _EDITION = ".edition"

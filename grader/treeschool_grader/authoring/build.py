@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from treeschool.checking.lab import CHECKS, LAB_FILE, PUBLIC
+from treeschool.notebook.lab import CHECKS, LAB_FILE, PUBLIC
 from treeschool.notebook.roles import WRITTEN
 from treeschool_grader.authoring.draft import Draft
 from treeschool_grader.authoring.public_checks import SAME_NUMBERS, lab_file, suite_file

@@ -9,7 +9,7 @@ from typing import Any
 
 import nbformat
 
-from treeschool.checking.values import clipped
+from treeschool.model.values import clipped
 from treeschool_grader.course import Course
 from treeschool_grader.course.gradebook.cells import grading_metadata
 from treeschool_grader.errors import UsageError

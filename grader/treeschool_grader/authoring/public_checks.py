@@ -8,14 +8,15 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-from treeschool.checking.additions import Additions
-from treeschool.checking.cases import Case
-from treeschool.checking.suite import TOO_SLOW, Suite
-from treeschool.checking.values import brief, encode
+from treeschool.judge.replay import quick_try
+from treeschool.model.additions import Additions
+from treeschool.model.cases import Case
+from treeschool.model.program import Program
+from treeschool.model.suite import TOO_SLOW, Suite
+from treeschool.model.values import brief, encode
 from treeschool.notebook.code import StudentCode
-from treeschool.notebook.replay import quick_try
-from treeschool.runners.here import run_here
-from treeschool.runners.program import Program
+from treeschool.run.here import run_here
+from treeschool.run.steps import load_answer
 from treeschool_grader.course.course_lab import CourseLab, declaration_of
 from treeschool_grader.course.own_cells import public_part
 from treeschool_grader.course.settings import Limits
@@ -137,7 +138,7 @@ def _inherited(
 
 def _wrong_values(program: Program, suite: Suite) -> list[Any]:
     """Return a program's symptoms, or none at all if one of them is not a plain wrong value."""
-    answer, symptoms = program.load(), []
+    answer, symptoms = load_answer(program), []
     for case in suite.cases:
         symptoms.append(case.symptom(run_here(answer, [case], suite.seconds)[0]))
         if symptoms[-1] and symptoms[-1][0] != "value":
@@ -146,7 +147,7 @@ def _wrong_values(program: Program, suite: Suite) -> list[Any]:
 
 
 def _symptoms(suite: Suite, code: StudentCode) -> list[Any]:
-    answer = Program(suite.name, quick_try(code, suite.name)).load()
+    answer = load_answer(Program(suite.name, quick_try(code, suite.name)))
     outcomes = run_here(answer, suite.cases, suite.seconds)
     return [case.symptom(outcome) for case, outcome in zip(suite.cases, outcomes, strict=True)]
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from treeschool.checking.findings import Finding
 from treeschool.feedback.wording import describe_setback, explain
+from treeschool.model.findings import Finding
 from treeschool.notebook.code import StudentCode
 from treeschool.notebook.document import parse
 from treeschool_grader.authoring.draft import Draft, grading

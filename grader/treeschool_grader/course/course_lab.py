@@ -11,14 +11,15 @@ from functools import cached_property
 from importlib.util import decode_source
 from typing import Any
 
-from treeschool.checking.lab import CHECKS, Lab
-from treeschool.checking.suite import Suite
+from treeschool.judge.replay import quick_try
+from treeschool.model.program import Program
+from treeschool.model.suite import Suite
 from treeschool.notebook.code import StudentCode
 from treeschool.notebook.document import Document
+from treeschool.notebook.lab import CHECKS, Lab
 from treeschool.notebook.open_file import files_beside
-from treeschool.notebook.replay import quick_try
 from treeschool.notebook.roles import END, GIVEN, HIDDEN, START, WRITTEN, Cell
-from treeschool.runners.program import Program
+from treeschool.run.steps import load_answer
 from treeschool_grader.course import Course
 from treeschool_grader.course.own_cells import additions_in
 from treeschool_grader.course.regions import (
@@ -219,7 +220,7 @@ class CourseLab(Lab):
         if unknown := [name for name in names if name not in known]:
             raise UsageError(f"This version of Treeschool has no tests for {', '.join(unknown)}.")
         return {
-            name: declarations.with_reference(known[name], self.stand_ins([name])[0].load())
+            name: declarations.with_reference(known[name], load_answer(self.stand_ins([name])[0]))
             if isinstance(known[name].reference, str)
             else known[name]
             for name in names

@@ -14,12 +14,12 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import Any
 
-from treeschool.checking.additions import Additions, Asserts
-from treeschool.notebook.code import Entry, closure
+from treeschool.model.additions import Additions, Asserts
+from treeschool.notebook.code import closure
 from treeschool.notebook.parsing import split
 from treeschool.notebook.roles import END, GIVEN, GRADED, START
-from treeschool.notebook.statements import Statement
-from treeschool.runners.guard import LIBRARIES
+from treeschool.notebook.statements import Entry, Statement
+from treeschool.run.guard import LIBRARIES
 from treeschool_grader.course.regions import (
     HIDDEN_TESTS,
     exercise_run_by,

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from treeschool.checking.findings import Finding
-from treeschool.checking.values import clipped
 from treeschool.feedback.calls import call_and_code
 from treeschool.feedback.wording import TO_PASTE, describe, explain
+from treeschool.model.findings import Finding
+from treeschool.model.values import clipped
 from treeschool.notebook.code import StudentCode
 from treeschool.notebook.document import parse
 from treeschool_grader.course import Course

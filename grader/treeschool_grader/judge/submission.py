@@ -5,18 +5,20 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 
-from treeschool.checking.engine import examine, with_clues
-from treeschool.checking.findings import Finding
-from treeschool.checking.saved_answers import SavedAnswers
-from treeschool.checking.suite import Suite
-from treeschool.checking.values import brief, clipped
+from treeschool.clues.diagnosis import with_clues
 from treeschool.feedback.wording import describe, describe_setback, explain
-from treeschool.notebook.code import Entry, StudentCode
+from treeschool.judge.engine import examine
+from treeschool.judge.saved_answers import SavedAnswers
+from treeschool.model.findings import Finding
+from treeschool.model.suite import Suite
+from treeschool.model.values import brief, clipped
+from treeschool.notebook.code import StudentCode
 from treeschool.notebook.document import Document, Unreadable, parse
 from treeschool.notebook.roles import GRADED
+from treeschool.notebook.statements import Entry
 from treeschool.notebook.written import find_answers
-from treeschool.runners.launcher import Launcher
-from treeschool.runners.runner import Runner
+from treeschool.run.launcher import Launcher
+from treeschool.run.runner import Runner
 from treeschool_grader.course.course_lab import CourseLab
 from treeschool_grader.files import digest
 from treeschool_grader.judge.answer_cells import STRAY_WORDS, kept_answer

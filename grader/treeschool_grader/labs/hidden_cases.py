@@ -10,9 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from treeschool.checking.cases import Case
-from treeschool.checking.values import plain
-from treeschool.runners.outcome import Outcome, observe
+from treeschool.model.cases import Case
+from treeschool.model.outcome import Outcome
+from treeschool.model.values import plain
+from treeschool.run.observe import observe
 from treeschool_grader.declare import Call, Check, Exercise
 from treeschool_grader.errors import GraderError, UsageError
 

@@ -25,8 +25,8 @@ from typing import Any
 
 import numpy as np
 
-from treeschool.checking.compare import Equal
-from treeschool.checking.complaint import Complaint
+from treeschool.model.compare import Equal
+from treeschool.model.complaint import Complaint
 from treeschool.tree import Node
 
 Gain = Callable[..., float]

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from treeschool.checking.findings import State
-from treeschool.checking.lab import public_lab
 from treeschool.checking.saved import read_saved, saved_findings
 from treeschool.feedback.rendering import sign_of
+from treeschool.model.findings import State
 from treeschool.notebook.code import StudentCode
 from treeschool.notebook.document import Unreadable
+from treeschool.notebook.lab import public_lab
 from treeschool.notebook.open_file import files_beside
 from treeschool.notebook.written import find_answers
 from treeschool_grader.course import Course

@@ -10,7 +10,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import treeschool_grader
 import treeschool_reference
-from treeschool.checking.lab import CHECKS
+from treeschool.notebook.lab import CHECKS
 from treeschool_grader.course import Course
 from treeschool_grader.course.course_lab import CourseLab, load_lab
 from treeschool_grader.course.own_cells import other_libraries

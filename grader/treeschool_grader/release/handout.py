@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 from string import Template
 
-from treeschool.checking.lab import CHECKS
+from treeschool.notebook.lab import CHECKS
 from treeschool_grader.course import Course
 from treeschool_grader.course.settings import load_settings
 from treeschool_grader.errors import UsageError

@@ -16,7 +16,7 @@ from typing import Any
 from urllib.parse import unquote
 from zipfile import ZipFile, ZipInfo
 
-from treeschool.checking.lab import LAB_FILE
+from treeschool.notebook.lab import LAB_FILE
 from treeschool.notebook.parsing import split
 from treeschool.notebook.toolkit_cell import UNPACK
 from treeschool_grader.files import digest

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
-from treeschool.checking.lab import LAB_FILE, PUBLIC, withheld
+from treeschool.notebook.lab import LAB_FILE, PUBLIC, withheld
 from treeschool.notebook.roles import GIVEN, WRITTEN
 from treeschool_grader.authoring.public_checks import lab_file
 from treeschool_grader.course import Course

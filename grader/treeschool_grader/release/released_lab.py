@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from treeschool.checking.lab import CHECKS, LAB_FILE, PUBLIC
+from treeschool.notebook.lab import CHECKS, LAB_FILE, PUBLIC
 from treeschool_grader.authoring.build import build
 from treeschool_grader.authoring.public_checks import lab_file
 from treeschool_grader.course import Course

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from rich.cells import cell_len, set_cell_size
 
-from treeschool.checking.values import clipped
+from treeschool.model.values import clipped
 from treeschool_grader.grading.standing import Standing
 from treeschool_grader.grading.summary import Summary
 

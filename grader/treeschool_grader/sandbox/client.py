@@ -13,8 +13,8 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from shutil import chown
 
-from treeschool.checking.lab import PUBLIC
-from treeschool.runners.launcher import CHUNK, KILLED, Child, Launcher
+from treeschool.notebook.lab import PUBLIC
+from treeschool.run.launcher import CHUNK, KILLED, Child, Launcher
 from treeschool_grader.errors import GraderError
 
 _CAN_FORK = sys.platform in ("linux", "darwin")

@@ -21,11 +21,12 @@ import numpy as np
 import psutil
 
 import treeschool.probes
-from treeschool.runners import child, guard
+from treeschool.run import child, guard
 
 assert sys.platform != "win32"
 
 _PRELOADED = (
+    "treeschool.clues.search "
     "numpy.ma numpy.random numpy.linalg numpy.typing bisect collections copy dataclasses "
     "fractions functools heapq itertools math operator statistics"
 ).split()

@@ -1,1 +1,1 @@
-"""The engine that `check`, `check_saved` and the grader share, and what it judges by."""
+"""What a student calls in a notebook: `check`, `needs` and `check_saved`."""

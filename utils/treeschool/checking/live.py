@@ -4,22 +4,21 @@ from __future__ import annotations
 
 import linecache
 import sys
-import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from copy import deepcopy
 from typing import Any, NoReturn
 
-from treeschool.checking.engine import examine, with_clues
-from treeschool.checking.findings import Finding, Lead, Run, Search
-from treeschool.checking.lab import Lab, is_given, lab_of
-from treeschool.checking.suite import Suite
-from treeschool.clues.functions import globals_read
+from treeschool.clues.diagnosis import with_clues
 from treeschool.feedback.calls import arguments_by_name
 from treeschool.feedback.prints import limit_prints
 from treeschool.feedback.rendering import headline, show
 from treeschool.feedback.wording import describe
+from treeschool.judge.engine import examine
+from treeschool.judge.kernel_answers import KernelAnswers
+from treeschool.model.findings import Finding
+from treeschool.notebook.functions import globals_read
+from treeschool.notebook.lab import Lab, is_given, lab_of
 from treeschool.notebook.parsing import split
-from treeschool.runners.here import run_here
 from treeschool.worked_solutions import offer
 
 
@@ -69,44 +68,6 @@ def stop(message: str, cause: Finding | None = None) -> NoReturn:
     error = (NotImplementedError if is_unwritten else CheckFailed)(message)
     error._render_traceback_ = lambda: [message]  # type: ignore[union-attr]
     raise error
-
-
-class KernelAnswers:
-    """The functions in a running notebook. `checked` are used in place of its own."""
-
-    def __init__(self, lab: Lab, notebook: dict[str, Any], checked: dict[str, Any]) -> None:
-        self._lab, self._notebook = lab, notebook
-        self._functions: dict[str, Any] = {
-            name: notebook.get(name) for name in lab.exercises
-        } | checked
-
-    def runs(self, suite: Suite, stand_ins: object) -> Iterator[Run]:
-        names, function = dict(self._notebook), self._functions[self._lab.answer_of(suite.name)]
-        try:
-            outcomes = run_here(function, suite.cases, suite.seconds)
-        finally:
-            # An instructor's asserts run among the notebook's names, and must leave them alone.
-            if any(case.is_asserts for case in suite.cases):
-                for name in self._notebook.keys() - names.keys():
-                    del self._notebook[name]
-                self._notebook |= names
-        yield Run(outcomes)
-
-    def lead(self, search: Search, program: object) -> Lead:
-        from treeschool.clues.search import search_for
-
-        name = search.suite.name
-        # The student is waiting, so it is the wall clock that counts.
-        is_its_own = self._notebook.get(name) is self._functions[name]
-        return search_for(search, self._notebook, time.monotonic) if is_its_own else Lead()
-
-    def calls(self, exercise: str) -> set[str]:
-        names = globals_read([self._functions[exercise]], self._notebook)
-        return {name for name in names if callable(self._notebook.get(name))}
-
-    def variables(self, exercise: str) -> set[str]:
-        names = globals_read([self._functions[exercise]], self._notebook, self._lab.exercises)
-        return {name for name in names if not callable(self._notebook.get(name))}
 
 
 def _examine(

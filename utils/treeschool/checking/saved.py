@@ -8,15 +8,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from treeschool.checking.engine import examine, with_clues
-from treeschool.checking.findings import Finding
-from treeschool.checking.lab import Lab, public_lab
 from treeschool.checking.live import stop
+from treeschool.clues.diagnosis import with_clues
 from treeschool.feedback.rendering import show
 from treeschool.feedback.wording import describe
+from treeschool.judge.engine import examine
+from treeschool.model.findings import Finding
 from treeschool.notebook.code import StudentCode
 from treeschool.notebook.document import Document, Unreadable, parse
 from treeschool.notebook.hosts import COLAB, Host, cells_run, colab_notebook, host
+from treeschool.notebook.lab import Lab, public_lab
 from treeschool.notebook.open_file import CannotTell, files_beside, open_notebook, unsaved_answers
 from treeschool.notebook.written import find_answers
 from treeschool.worked_solutions import QUESTION, offer
@@ -122,9 +123,9 @@ def saved_findings(
 ) -> list[Finding]:
     """Judge every answer on its public cases, in new processes."""
     # Imported here, so that `import treeschool` does not wait for them.
-    from treeschool.checking.saved_answers import SavedAnswers
-    from treeschool.runners.launcher import Launcher
-    from treeschool.runners.runner import Runner
+    from treeschool.judge.saved_answers import SavedAnswers
+    from treeschool.run.launcher import Launcher
+    from treeschool.run.runner import Runner
 
     launcher = Launcher(
         code.lab.memory_mb, course_libraries=True, more_libraries=code.lab.own.libraries

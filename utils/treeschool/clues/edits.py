@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import accumulate, zip_longest
 
 from treeschool.clues.expression_edits import SIBLINGS, Scope, expression_edits, tests
-from treeschool.clues.functions import Function
+from treeschool.notebook.functions import Function
 
 # Variants of one expression are compiled together, and this global variable picks one.
 SWITCH = "__edit__"

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from treeschool.checking.compare import Equal
-from treeschool.checking.values import brief
+from treeschool.model.compare import Equal
+from treeschool.model.values import brief
 from treeschool.tree import Node
 
 _FACTORS = {math.log(2): "ln 2", 1 / math.log(2): "1 / ln 2", math.log10(2): "log₁₀ 2"}

@@ -8,19 +8,21 @@ import re
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import astuple, dataclass, field, replace
 from types import FrameType
 from typing import Any
 
 import numpy as np
 
-from treeschool.checking.findings import Lead, Search
 from treeschool.clues.edits import SWITCH, Edit, Editor
 from treeschool.clues.expression_edits import Scope
-from treeschool.clues.functions import Function, own_functions
 from treeschool.clues.trials import Trials, file_of
-from treeschool.runners.outcome import Outcome, place_of
+from treeschool.model.findings import SearchResult
+from treeschool.model.outcome import Outcome
+from treeschool.model.suite import Suite
+from treeschool.notebook.functions import Function, own_functions
+from treeschool.run.observe import place_of
 from treeschool.tree import Node
 
 SECONDS = 1.6
@@ -29,18 +31,31 @@ _MOST_CHARACTERS = 20_000
 _WAITS_FOR_A_PERSON = re.compile(r"\b(breakpoint|input|set_trace)\(")
 
 
-def search_for(search: Search, notebook: dict[str, Any], clock: Callable[[], float]) -> Lead:
-    """Search for SECONDS by `clock`, and return what was shown."""
+@dataclass(frozen=True)
+class Search:
+    """What to search for a bug with: the public cases, and those that fail or never end.
+
+    `others` are the names of given code and of the other exercises, which are never edited.
+    """
+
+    suite: Suite
+    failing: Sequence[int]
+    hanging: Sequence[int]
+    others: frozenset[str]
+
+
+def search_for(search: Search, notebook: dict[str, Any], clock: Callable[[], float]) -> Any:
+    """Search for SECONDS by `clock`. Return the fields of a `SearchResult`, or None."""
     name = search.suite.name
     functions = own_functions(name, notebook, search.others)
     if not functions or functions[-1].name != name:
-        return Lead()
+        return None
     is_long = sum(len(function.source) for function in functions) > _MOST_CHARACTERS
     if is_long or any(_WAITS_FOR_A_PERSON.search(function.source) for function in functions):
-        return Lead()
+        return None
     trials = Trials(functions, notebook)
     with trials.running():
-        return _Searcher(search, functions, trials, clock).lead()
+        return astuple(_Searcher(search, functions, trials, clock).lead())
 
 
 @dataclass
@@ -72,9 +87,9 @@ class _Searcher:
         ]
         self._near_misses: list[tuple[Edit, str]] = []
 
-    def lead(self) -> Lead:
+    def lead(self) -> SearchResult:
         if not self._trials.define() or not self._trace_cases():
-            return Lead()
+            return SearchResult()
         unused = self._unused_argument()
         edits = self._edits()
         for likely in (True, False):
@@ -89,12 +104,14 @@ class _Searcher:
                 return self._lead(function, crash.line, "crash", unused)
         if place := self._line_of_failing_cases():
             return self._lead(*place, "coverage", unused)
-        return Lead(unused_argument=unused)
+        return SearchResult(unused_argument=unused)
 
-    def _lead(self, function: Function, line: int, evidence: Any, unused: str | None) -> Lead:
+    def _lead(
+        self, function: Function, line: int, evidence: Any, unused: str | None
+    ) -> SearchResult:
         cell, number = place_of(function.filename, function.first_line + line - 1)
         text = function.source.split("\n")[line - 1].strip()
-        return Lead(text, cell, number, evidence, unused)
+        return SearchResult(text, cell, number, evidence, unused)
 
     def _run(self, index: int, answer: Callable[..., Any] | None = None) -> Outcome:
         trace = self._traces.get(index)
@@ -220,7 +237,7 @@ class _Searcher:
                 break
         return False
 
-    def _beside_a_known_mistake(self, unused: str | None) -> Lead | None:
+    def _beside_a_known_mistake(self, unused: str | None) -> SearchResult | None:
         """Look for two slips: one edit leaves a known mistake, and one elsewhere mends that."""
         for first, mistake in self._near_misses[:2]:
             name, source = first.function.name, first.source()

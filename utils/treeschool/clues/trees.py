@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from treeschool.checking.compare import Equal, with_sorted_branches
-from treeschool.checking.values import FORM_ERRORS, brief, clipped
+from treeschool.model.compare import Equal, with_sorted_branches
+from treeschool.model.values import FORM_ERRORS, brief, clipped
 from treeschool.tree import Ensemble, Node
 
 _MOST_BOXES = 15

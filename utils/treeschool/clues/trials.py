@@ -16,10 +16,11 @@ from typing import Any
 
 import numpy as np
 
-from treeschool.checking.cases import Case
-from treeschool.checking.values import plain
-from treeschool.clues.functions import Function, globals_read
-from treeschool.runners.outcome import Outcome, Printed, named
+from treeschool.model.cases import Case
+from treeschool.model.outcome import Outcome, named
+from treeschool.model.values import plain
+from treeschool.notebook.functions import Function, globals_read
+from treeschool.run.observe import Printed
 from treeschool.silence import no_warnings
 
 _MOST_DEPTH = 150

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from treeschool.clues.functions import written_in
+from treeschool.notebook.functions import written_in
 from treeschool.notebook.parsing import split
 from treeschool.notebook.roles import END, START
 from treeschool.notebook.statements import Statement

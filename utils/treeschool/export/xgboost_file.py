@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from treeschool.checking.complaint import Complaint
+from treeschool.model.complaint import Complaint
 from treeschool.xgboost_trees import LOGISTIC, SQUARED
 
 _LARGEST = float(np.finfo(np.float32).max)

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from treeschool.checking.cases import Case
-from treeschool.checking.suite import Suite
-from treeschool.checking.values import brief
-from treeschool.runners.outcome import named
+from treeschool.model.cases import Case
+from treeschool.model.outcome import named
+from treeschool.model.suite import Suite
+from treeschool.model.values import brief
 from treeschool.tree import Ensemble, Node
 
 _SHORT, _LONG = 30, 1000

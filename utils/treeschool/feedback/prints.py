@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from types import FrameType
 from typing import Any
 
-from treeschool.runners.outcome import name_of
+from treeschool.run.observe import name_of
 
 MOST_WRITES, MOST_CHARACTERS = 60, 2000
 

@@ -8,15 +8,15 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from treeschool.checking.additions import ONLY_DEFINED
-from treeschool.checking.cases import DIFFERS, Case
-from treeschool.checking.findings import Finding, Lead, Setback, State
-from treeschool.checking.suite import Suite
-from treeschool.checking.values import FORM_ERRORS, brief, clipped
 from treeschool.clues.relations import relation
 from treeschool.clues.trees import picture
 from treeschool.feedback.calls import arguments_by_name, call_and_code
-from treeschool.runners.outcome import LEFTOVER, Outcome
+from treeschool.model.additions import ONLY_DEFINED
+from treeschool.model.cases import DIFFERS, Case
+from treeschool.model.findings import Finding, SearchResult, SetupFailure, State
+from treeschool.model.outcome import LEFTOVER, Outcome
+from treeschool.model.suite import Suite
+from treeschool.model.values import FORM_ERRORS, brief, clipped
 from treeschool.tree import Node
 
 _UNWRITTEN = "Write your answer between the markers, in place of `raise NotImplementedError`."
@@ -206,7 +206,7 @@ def _relation(public: list[tuple[Case, Outcome]]) -> str | None:
     return None
 
 
-def _add_lead(feedback: Feedback, lead: Lead, has_other_slip: bool) -> None:
+def _add_lead(feedback: Feedback, lead: SearchResult, has_other_slip: bool) -> None:
     if lead.unused_argument:
         feedback.clues.append(
             f"The argument `{lead.unused_argument}` has no effect on your result."
@@ -230,7 +230,7 @@ def _describe_undefined(name: str, line: str | None) -> str:
     )
 
 
-def describe_setback(setback: Setback) -> str:
+def describe_setback(setback: SetupFailure) -> str:
     step, why = setback.step, _trouble(setback.outcome, quote=True).partition("\n")[0].rstrip(".")
     subject = "The answer"
     if step:

@@ -7,41 +7,18 @@ import builtins
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING
 
-from treeschool.checking.values import clipped
+from treeschool.model.additions import Asserts
+from treeschool.model.values import clipped
 from treeschool.notebook.document import Document
+from treeschool.notebook.lab import Lab
 from treeschool.notebook.parsing import rejoined, split
 from treeschool.notebook.roles import squeezed
-from treeschool.notebook.statements import Statement, is_blank
-
-if TYPE_CHECKING:
-    from treeschool.checking.additions import Asserts
-    from treeschool.checking.lab import Lab
+from treeschool.notebook.statements import Entry, Statement, is_blank
 
 _HEADING = r"(?:def {0}\(|class {0}[(:])"
-
-
-@dataclass(frozen=True, eq=False)
-class Entry:
-    """A statement at its place in a notebook. One that the lab supplies is in cell 0.
-
-    group      equal for statements that an error ends together: a cell, or in a script just one
-    is_lesson  its cell is the lab's, untouched
-    parses     its cell has no syntax error, so a kernel would run it
-    is_shown   it is an expression at the end of its cell
-    """
-
-    statement: Statement
-    cell: int = 0
-    group: int = -1
-    index: int = -1
-    is_lesson: bool = True
-    parses: bool = True
-    is_shown: bool = False
 
 
 def closure(

@@ -8,15 +8,13 @@ import re
 import sys
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from treeschool.clues.functions import written_in
 from treeschool.notebook.code import StudentCode
 from treeschool.notebook.document import Document
+from treeschool.notebook.functions import written_in
+from treeschool.notebook.lab import Lab
 from treeschool.notebook.parsing import split
-
-if TYPE_CHECKING:
-    from treeschool.checking.lab import Lab
 
 # The files that a student's code finds beside it: how many, and their size together.
 MOST_FILES, FILES_MB = 200, 32

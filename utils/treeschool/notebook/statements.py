@@ -107,6 +107,25 @@ class Statement:
         return is_blank(self.text)
 
 
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """A statement at its place in a notebook. One that the lab supplies is in cell 0.
+
+    group      equal for statements that an error ends together: a cell, or in a script just one
+    is_lesson  its cell is the lab's, untouched
+    parses     its cell has no syntax error, so a kernel would run it
+    is_shown   it is an expression at the end of its cell
+    """
+
+    statement: Statement
+    cell: int = 0
+    group: int = -1
+    index: int = -1
+    is_lesson: bool = True
+    parses: bool = True
+    is_shown: bool = False
+
+
 def _is_plain_function(node: ast.stmt) -> bool:
     if not isinstance(node, ast.FunctionDef) or node.decorator_list:
         return False

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-from treeschool.checking.values import brief
+from treeschool.model.values import brief
 
 
 def run_statements(_answer: object, statements: Sequence[str]) -> Any:

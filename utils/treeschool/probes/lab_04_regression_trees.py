@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from treeschool.checking.complaint import Complaint
+from treeschool.model.complaint import Complaint
 from treeschool.probes.randomness import not_repeatable, not_row_numbers
 
 

@@ -14,8 +14,8 @@ from typing import Any
 
 import numpy as np
 
-from treeschool.checking.compare import Equal
-from treeschool.checking.complaint import Complaint
+from treeschool.model.compare import Equal
+from treeschool.model.complaint import Complaint
 from treeschool.probes.randomness import (
     ignores_generator,
     is_implausible,

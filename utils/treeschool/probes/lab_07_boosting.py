@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from treeschool.checking.complaint import Complaint
+from treeschool.model.complaint import Complaint
 from treeschool.probes.randomness import ignores_generator, not_row_numbers, off_their_chances
 
 

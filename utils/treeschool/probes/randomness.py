@@ -15,8 +15,8 @@ from typing import Any
 
 import numpy as np
 
-from treeschool.checking.compare import Equal
-from treeschool.checking.complaint import Complaint
+from treeschool.model.compare import Equal
+from treeschool.model.complaint import Complaint
 
 # The chance that one test of one count fails a right answer. A lab may make 100,000 such tests
 # and still fail a right answer less than once in a million.

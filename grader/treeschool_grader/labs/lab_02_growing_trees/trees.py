@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from treeschool.checking.complaint import Complaint
+from treeschool.model.complaint import Complaint
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
 from treeschool_grader.labs.lab_02_growing_trees import tables
 from treeschool_grader.labs.tree_rules import judge_tree, majority_classes

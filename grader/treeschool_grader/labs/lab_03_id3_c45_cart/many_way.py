@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from treeschool.checking.complaint import Complaint
+from treeschool.model.complaint import Complaint
 from treeschool.tree import Node
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call
 from treeschool_grader.labs.lab_02_growing_trees.tables import nearly_uninformative

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from treeschool.checking.complaint import Complaint
+from treeschool.model.complaint import Complaint
 from treeschool_grader.declare import Call, Equal, call
 from treeschool_grader.labs.arrays import columns
 from treeschool_grader.labs.tree_rules import judge_tree

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from treeschool.checking.complaint import Complaint
 from treeschool.data.lab_05_pruning import bus_tree, mingers_tree
 from treeschool.data.lab_05_pruning import tree_from_counts as tree_of
+from treeschool.model.complaint import Complaint
 from treeschool.tree import Node
 from treeschool_grader.declare import Check, Equal, Exercise, Mistake, call
 from treeschool_grader.labs.lab_05_pruning import cases

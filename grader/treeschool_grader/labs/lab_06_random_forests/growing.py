@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from treeschool.checking.complaint import Complaint
+from treeschool.model.complaint import Complaint
 from treeschool.probes import lab_06_random_forests as probes
 from treeschool.probes.randomness import many_times, once
 from treeschool_grader.declare import Call, Check, Exercise, Mistake, call

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from treeschool.checking.complaint import Complaint
+from treeschool.model.complaint import Complaint
 from treeschool.tree import Ensemble, Node
 from treeschool_grader.declare import Equal
 from treeschool_grader.labs.tree_rules import judge_tree, numeric_splits

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from treeschool import Ensemble, Node
-from treeschool.checking.complaint import Complaint
+from treeschool.model.complaint import Complaint
 from treeschool_grader.labs.lab_09_fast_boosting.splits import all_gains
 from treeschool_reference.booster_inputs import LOGISTIC
 from treeschool_reference.lab_08_xgboost import LEAST_GAIN, gradients_and_hessians, leaf_weight

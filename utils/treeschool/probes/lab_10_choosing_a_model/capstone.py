@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from treeschool.checking.complaint import Complaint
+from treeschool.model.complaint import Complaint
 
 # An answer must remove 5% of the baseline's RMSE, so that the baseline itself cannot pass by luck.
 SHARE_ALLOWED = 0.95

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from treeschool.checking.complaint import Complaint
+from treeschool.model.complaint import Complaint
 
 Answer = Callable[..., Any]
 Origin = dict[str, Any]

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from treeschool.checking.complaint import Complaint
 from treeschool.export.xgboost_file import LOGISTIC, fault_in
+from treeschool.model.complaint import Complaint
 from treeschool.tree import Ensemble, Node
 
 LARGE = 3.4e38

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from treeschool.checking.complaint import Complaint
 from treeschool.data.lab_14_your_own_library import skill, split_flights
 from treeschool.data.real import flights
+from treeschool.model.complaint import Complaint
 
 # A forecast's mean may be this many times the true rate, or this many times less, by the season.
 _SEASONAL = 2.5

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from treeschool.checking.cases import Case
-from treeschool.runners.alarm import Alarm
-from treeschool.runners.outcome import Outcome, timed_out
+from treeschool.model.cases import Case
+from treeschool.model.outcome import Outcome, timed_out
+from treeschool.run.alarm import Alarm
 
 
 def run_here(function: Callable[..., Any], cases: Sequence[Case], seconds: float) -> list[Outcome]:

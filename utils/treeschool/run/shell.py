@@ -7,7 +7,7 @@ from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
 
-from treeschool.runners.program import HARMLESS_MAGICS
+from treeschool.run.steps import HARMLESS_MAGICS
 
 
 class ReplayShell(InteractiveShell):

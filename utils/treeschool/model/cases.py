@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from treeschool.checking.compare import Equal
-from treeschool.checking.complaint import Complaint, complaint_id
-from treeschool.checking.values import FORM_ERRORS
-from treeschool.runners.outcome import Outcome
+from treeschool.model.compare import Equal
+from treeschool.model.complaint import Complaint, complaint_id
+from treeschool.model.outcome import Outcome
+from treeschool.model.values import FORM_ERRORS
 
 ASSERTS_PROBE = "treeschool.probes.asserts:run_statements"
 DIFFERS = Complaint("differs", "The result is not the expected one.")

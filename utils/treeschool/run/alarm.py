@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from treeschool.runners.outcome import MODULE_SECONDS, ImportSignal, observe
+from treeschool.run.observe import MODULE_SECONDS, ImportSignal, observe
 
 # The longest and the shortest wait between two looks at the clock.
 _TICK, _LAST_TICK = 0.05, 0.005

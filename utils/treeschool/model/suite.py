@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from treeschool.checking.cases import Case
-from treeschool.checking.compare import Equal
-from treeschool.checking.values import brief, decode
-from treeschool.runners.outcome import Outcome, named
+from treeschool.model.cases import Case
+from treeschool.model.compare import Equal
+from treeschool.model.outcome import Outcome, named
+from treeschool.model.values import brief, decode
 
 GENERAL_WEIGHT, EDGE_WEIGHT = 3, 1
 TOO_SLOW = "too slow"

@@ -1,6 +1,6 @@
 """What runs in a student's process. It has neither the hidden tests nor the reference.
 
-It is sent pickles: a program, then cases with their time limit, or a search. Back come only lines:
+It is sent pickles: a program, then cases with their time limit, or a function. Back come lines:
 `ready` before any of the student's code has run, a JSON report for each step and case, `loading`
 for each import, and what is printed. Reports in batches are quicker, but after a crash they do not
 tell which step or case was running.
@@ -22,7 +22,6 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import astuple
 from multiprocessing.context import BaseContext
 from types import ModuleType
 from typing import IO, Any, NoReturn
@@ -31,14 +30,12 @@ import numpy.ma
 import numpy.random
 import psutil
 
-import treeschool
-from treeschool.checking.findings import Search
-from treeschool.clues.search import search_for
-from treeschool.runners import guard
-from treeschool.runners.alarm import Alarm
-from treeschool.runners.outcome import ImportSignal, observe
-from treeschool.runners.program import Program
-from treeschool.runners.snapshot import Snapshot
+from treeschool.model.program import Program
+from treeschool.run import guard
+from treeschool.run.alarm import Alarm
+from treeschool.run.observe import ImportSignal, observe
+from treeschool.run.snapshot import Snapshot
+from treeschool.run.steps import answer_in, run_steps
 
 READY, LOADING, OVERDUE, PRINTED = "ready", "loading", "overdue", "printed "
 BATCH_SECONDS = 0.01
@@ -110,12 +107,12 @@ def serve(
                     lines: Iterator[str] = iter([READY])
                 elif isinstance(job, Program):
                     program, notebook = job, _new_notebook()
-                    lines = program.run(notebook)
-                elif isinstance(job, Search):
-                    lines = iter([observe(_search, None, (job, notebook), {})])
+                    lines = run_steps(program, notebook)
+                elif callable(job):
+                    lines = iter([observe(job, None, (notebook, time.process_time), {})])
                 else:
                     cases, seconds = job
-                    answer = program.answer_in(notebook)
+                    answer = answer_in(notebook, program.name)
                     lines = _reports(answer, cases, seconds, len if in_batches else echo, alarm)
                 for line in lines:
                     send(line, in_batches)
@@ -142,10 +139,6 @@ def _reports(
             return
 
 
-def _search(search: Search, notebook: dict[str, Any]) -> Any:
-    return astuple(search_for(search, notebook, time.process_time))
-
-
 def _new_notebook() -> dict[str, Any]:
     notebook = sys.modules["__main__"] = ModuleType("__main__")
     # Not among the builtins, where libraries look for it and would then load IPython.
@@ -157,7 +150,7 @@ def _new_notebook() -> dict[str, Any]:
 
 
 def _get_ipython() -> Any:
-    from treeschool.runners.shell import ReplayShell
+    from treeschool.run.shell import ReplayShell
 
     return ReplayShell.instance(user_module=sys.modules["__main__"])
 
@@ -172,7 +165,9 @@ def _imitate_a_kernel() -> None:
             real_print(*values, **options)
 
     vars(builtins).update(print=cheap_print, display=cheap_print)
-    vars(treeschool).update(dict.fromkeys(["check", "needs", "check_saved"], lambda *_, **__: None))
+    vars(sys.modules["treeschool"]).update(
+        dict.fromkeys(["check", "needs", "check_saved"], lambda *_, **__: None)
+    )
     # Pools of threads and tqdm ask for locks between processes, which need shared memory.
     for name in ("Lock", "RLock"):
         setattr(BaseContext, name, staticmethod(getattr(threading, name)))

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from treeschool.checking.cases import ASSERTS_PROBE, Case
-from treeschool.checking.compare import Equal
-from treeschool.checking.complaint import Complaint
-from treeschool.checking.suite import NamedCheck, Suite
+from treeschool.model.cases import ASSERTS_PROBE, Case
+from treeschool.model.compare import Equal
+from treeschool.model.complaint import Complaint
+from treeschool.model.suite import NamedCheck, Suite
 
 TEST_SECONDS = 10
 ONLY_DEFINED = "only defined"

@@ -67,7 +67,7 @@ def main(options: str, *path: str) -> None:
     sys.meta_path[sys.meta_path.index(PathFinder)] = pack
     import json
 
-    from treeschool.runners import child
+    from treeschool.run import child
 
     sys.meta_path[sys.meta_path.index(pack)] = PathFinder
     reports.write(framed(marshal.dumps(pack.modules) if is_first else b""))

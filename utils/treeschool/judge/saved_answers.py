@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
-from treeschool.checking.findings import Lead, Run, Search, Setback
-from treeschool.checking.suite import Suite
-from treeschool.checking.values import clipped
+from treeschool.judge.replay import Replay, could_differ, quick_try
+from treeschool.model.findings import Inspector, Run, SetupFailure
+from treeschool.model.outcome import Outcome
+from treeschool.model.program import Program
+from treeschool.model.suite import Suite
 from treeschool.notebook.code import StudentCode
-from treeschool.notebook.replay import Replay, could_differ, quick_try
-from treeschool.runners.outcome import Outcome
-from treeschool.runners.program import Program
-from treeschool.runners.runner import OUT_OF_TIME, Runner
+from treeschool.run.runner import OUT_OF_TIME, Runner
 
 # Signs that the quick try lacked something that the rest of the notebook may supply.
 _MISSING = {"NameError", "AttributeError"}
@@ -31,26 +31,12 @@ class SavedAnswers:
         functions = [each.statement for each in entries if each.statement.kind != "assign"]
         return names.difference(*(statement.binds for statement in functions))
 
-    def lead(self, search: Search, program: Program | None) -> Lead:
-        """Ask the student's process, and believe only what can be checked from here."""
-        match program and self._runner.search(program, search):
-            case [
-                str(text),
-                int(cell),
-                int(line),
-                "edit" | "crash" | "coverage" as evidence,
-                *rest,
-            ]:
-                own = [e.statement.text for e in self._code.entries if e.cell == cell]
-                is_own = any(text == each.strip() for part in own for each in part.split("\n"))
-                lead = Lead(clipped(text, 200), cell, line, evidence) if is_own else Lead()
-            case [None, None, None, None, *rest]:
-                lead = Lead()
-            case _:
-                return Lead()
-        unused = next((name for name in search.suite.parameters if name in rest[:1]), None)
-        mistake = next((id for id in search.suite.own_mistakes if id in rest[1:]), None)
-        return replace(lead, unused_argument=unused, mistake=mistake)
+    def inspect(self, exercise: str, program: Program | None, inspector: Inspector) -> Any:
+        return program and self._runner.inspect(program, inspector)
+
+    def has_line(self, cell: int | None, text: str) -> bool:
+        own = [entry.statement.text for entry in self._code.entries if entry.cell == cell]
+        return any(text == line.strip() for part in own for line in part.split("\n"))
 
     def runs(self, suite: Suite, stand_ins: tuple[Program, ...]) -> Iterator[Run]:
         """Yield the quick try, and then the replays, if they could give another result."""
@@ -99,15 +85,17 @@ class SavedAnswers:
                 yield replace(run, is_blank=is_blank)
 
 
-def _setback(run: Run, suite: Suite, replay: Replay) -> Setback | None:
+def _setback(run: Run, suite: Suite, replay: Replay) -> SetupFailure | None:
     """Return the failure that best explains a replay: above all, one that is not the student's."""
     setbacks = [
-        Setback(why, step, why.kind not in ("error", "stub") or why.cause == "EOFError")
+        SetupFailure(why, step, why.kind not in ("error", "stub") or why.cause == "EOFError")
         for step, why in run.failed_steps.items()
         if replay.depends_on(step) or why is OUT_OF_TIME
     ]
     for case, outcome in zip(suite.cases, run.outcomes, strict=True):
         if outcome.kind == "obstacle":
             # The message of an error on a hidden case could give that case away.
-            setbacks.append(Setback(Outcome("obstacle") if case.hidden else outcome, None, True))
+            setbacks.append(
+                SetupFailure(Outcome("obstacle") if case.hidden else outcome, None, True)
+            )
     return max(setbacks, key=lambda setback: setback.needs_person, default=None)

@@ -1,8 +1,7 @@
-"""Calling a student's code once, and reporting what happened as plain data."""
+"""Calling a student's code once, and reporting what happened as a line of JSON."""
 
 from __future__ import annotations
 
-import importlib
 import io
 import json
 import linecache
@@ -12,83 +11,35 @@ import traceback
 import warnings
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
-from dataclasses import dataclass
 from importlib.abc import MetaPathFinder
 from types import CodeType
-from typing import Any, Literal
+from typing import Any
 
-from treeschool.checking.values import clipped, decode, encode
+from treeschool.model.outcome import LEFTOVER, PRINTED_CHARACTERS, named
+from treeschool.model.values import encode
 from treeschool.silence import SILENCE_LOCK
 
-Kind = Literal["value", "stub", "error", "obstacle", "stopped", "timeout", "absent", "broken"]
 # What one module may take to load, before the next one restarts the clock.
 MODULE_SECONDS = 2
-LEFTOVER = "leftover"
 _DEBUGGERS = {"pdb", "cmd", "IPython.core.debugger"}
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """The result of one call. `detail` and `printed` are text that the student's code made.
-
-    value     it returned `value`
-    stub      the function `cause` raised NotImplementedError; LEFTOVER if it has other code too
-    error     it raised an error of type `cause`, at `line` of `cell`
-    obstacle  the same, where a library, a file, a process or the network was not to be had
-    stopped, timeout  it was ended from outside, for `cause`
-    absent, broken    there was nothing to call: no definition, or the syntax error in `detail`
-    """
-
-    kind: Kind
-    value: Any = None
-    cause: str = ""
-    detail: str = ""
-    printed: str = ""
-    cell: int | None = None
-    line: int | None = None
-
-    @classmethod
-    def from_report(cls, report: str | bytes) -> Outcome:
-        """Read what `observe` wrote. Anything else is a ValueError."""
-        match decode(report):
-            case ["value", str(printed), value]:
-                return cls("value", value, printed=printed and clipped(printed, Printed.ROOM))
-            case [
-                "stub" | "error" | "obstacle" as kind,
-                str(printed),
-                str(cause),
-                str(detail),
-                int() | None as cell,
-                int() | None as line,
-            ]:
-                texts = (clipped(cause, 80), clipped(detail, 500), clipped(printed, Printed.ROOM))
-                return cls(kind, None, *texts, cell, line)
-        raise ValueError("not a report")
-
-
-def timed_out(seconds: float, printed: str = "") -> Outcome:
-    cause = f"was stopped after {seconds:g} s of computing: it is too slow, or it never ends"
-    return Outcome("timeout", cause=cause, printed=clipped(printed, Printed.ROOM))
 
 
 class Printed(io.TextIOBase):
     """Keeps the start of what an answer prints, and passes each piece that it keeps to `echo`."""
-
-    ROOM = 400
 
     def __init__(self, echo: Callable[[str], object] = len) -> None:
         self.text, self._echo, self._screen = "", echo, sys.stdout
 
     @property
     def full(self) -> bool:
-        return len(self.text) > self.ROOM
+        return len(self.text) > PRINTED_CHARACTERS
 
     def write(self, text: str) -> int:
         if sys._getframe(1).f_globals.get("__name__") in _DEBUGGERS:
             self._screen.write(text)
         elif text and not self.full:
-            self.text += text[: self.ROOM + 1]
-            self._echo(text[: self.ROOM + 1])
+            self.text += text[: PRINTED_CHARACTERS + 1]
+            self._echo(text[: PRINTED_CHARACTERS + 1])
         return len(text)
 
 
@@ -108,13 +59,6 @@ class ImportSignal(MetaPathFinder):
         if name not in self._seen:
             self._seen.add(name)
             self._signal()
-
-
-def named(path: str) -> Callable[..., Any]:
-    """Import the toolkit's probe or rule at `module:name`."""
-    module, _, name = path.partition(":")
-    found: Callable[..., Any] = getattr(importlib.import_module(module), name)
-    return found
 
 
 def observe(

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
-from typing import Protocol
+from typing import Any, Protocol
 
-from treeschool.checking.additions import ONLY_DEFINED, partial_share
-from treeschool.checking.findings import Finding, Lead, Run, Search
-from treeschool.checking.lab import Lab
-from treeschool.checking.suite import TOO_SLOW, Suite
-from treeschool.runners.program import Program
+from treeschool.model.additions import ONLY_DEFINED, partial_share
+from treeschool.model.findings import Finding, Inspector, Run
+from treeschool.model.program import Program
+from treeschool.model.suite import TOO_SLOW, Suite
+from treeschool.notebook.lab import Lab
 
 
 class Answers(Protocol):
@@ -26,8 +25,11 @@ class Answers(Protocol):
     def variables(self, exercise: str) -> Collection[str]:
         """Return the global variables that the answer and its own helpers read."""
 
-    def lead(self, search: Search, program: Program | None) -> Lead:
-        """Search for the faulty line, in the function that `program` made if there is one."""
+    def inspect(self, exercise: str, program: Program | None, inspector: Inspector) -> Any:
+        """Call `inspector` on the names among which the answer ran. Return None if it cannot."""
+
+    def has_line(self, cell: int | None, text: str) -> bool:
+        """Return whether the student wrote this line."""
 
 
 def examine(lab: Lab, answers: Answers, exercises: Iterable[str]) -> dict[str, Finding]:
@@ -75,37 +77,6 @@ def examine(lab: Lab, answers: Answers, exercises: Iterable[str]) -> dict[str, F
     for name in exercises:
         finding_of(name)
     return findings
-
-
-def with_clues(lab: Lab, answers: Answers, finding: Finding) -> Finding:
-    """Add clues to a failure that no known mistake explains. Only public cases are used."""
-    name, suite = finding.exercise, lab.suite(finding.exercise)
-    index = finding.failed_case
-    if index is None or suite.cases[index].hidden or finding.state == "held_up" or finding.mistake:
-        return finding
-    if undefined := re.match(r"name '(\w+)' is not defined", finding.outcomes[index].detail):
-        if not finding.used_stand_ins and undefined[1] not in finding.lesson_variables:
-            finding = replace(finding, undefined=(undefined[1], lab.line_that_binds(undefined[1])))
-    if finding.needs_person or (finding.undefined and finding.undefined[1]):
-        return finding
-    if suite.cases[index].is_asserts:
-        return finding
-    # An earlier exercise's mistake can be here only if the answer does that work itself.
-    called = answers.calls(name)
-    inherited = [id for id, m in suite.mistakes.items() if m.made_in and m.made_in not in called]
-    if mistake := suite.diagnose(finding.outcomes, inherited):
-        finding = replace(finding, mistake=mistake)
-    public = replace(suite, cases=[c for c in suite.cases if not (c.hidden or c.is_asserts)])
-    pairs = list(enumerate(zip(public.cases, finding.outcomes, strict=False)))
-    failing = [n for n, (case, outcome) in pairs if case.complaint(outcome)]
-    hanging = [n for n, (_, outcome) in pairs if outcome.kind in ("timeout", "stopped")]
-    others = frozenset({*lab.supplied, *lab.exercises} - {name})
-    lead = answers.lead(Search(public, failing, hanging, others), finding.program)
-    # Where one edit mends everything, there is no second slip.
-    near = lead.mistake or (None if lead.evidence == "edit" else suite.near_miss(finding.outcomes))
-    if near and not finding.mistake:
-        finding = replace(finding, mistake=near, has_other_slip=True)
-    return replace(finding, lead=lead)
 
 
 def _best_try(

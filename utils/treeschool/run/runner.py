@@ -10,13 +10,13 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from treeschool.checking.findings import Run, Search
-from treeschool.checking.suite import Suite
-from treeschool.runners.child import READY
-from treeschool.runners.launcher import KILLED, Launcher
-from treeschool.runners.outcome import Outcome
-from treeschool.runners.program import Program, Step
-from treeschool.runners.watchdog import Overdue, Stopped, Watchdog
+from treeschool.model.findings import Inspector, Run
+from treeschool.model.outcome import Outcome
+from treeschool.model.program import Program, Step
+from treeschool.model.suite import Suite
+from treeschool.run.child import READY
+from treeschool.run.launcher import KILLED, Launcher
+from treeschool.run.watchdog import Overdue, Stopped, Watchdog
 
 START_SECONDS, SEARCH_SECONDS = 60, 4
 # The part of its time that a case has in a shared process. Past that, it runs again with all of it.
@@ -91,20 +91,20 @@ class Runner:
         run.outcomes = [outcomes[index] for index in range(len(cases))]
         return run
 
-    def search(self, program: Program, search: Search) -> Any:
-        """Search for the bug in a new process. Return a Lead's fields, or None if that fails."""
+    def inspect(self, program: Program, inspector: Inspector) -> Any:
+        """Run a program in a new process, and return what `inspector` finds there, or None."""
         self._put_aside()
         run = Run([])
         try:
             self._load(program, self._live_steps(program, run), run, in_batches=True)
             assert self._process
-            self._process.child.send(pickle.dumps((search, True)))
-            lead = self._process.report(SEARCH_SECONDS * self._time_factor).value
+            self._process.child.send(pickle.dumps((inspector, True)))
+            found = self._process.report(SEARCH_SECONDS * self._time_factor).value
         except Stopped:
             self._stop()
             return None
         self._put_aside()
-        return lead
+        return found
 
     def _live_steps(self, program: Program, run: Run) -> list[Step]:
         """Return the steps to run, last first, and record in `run` those that are left out."""

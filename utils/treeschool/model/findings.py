@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
-from treeschool.checking.suite import Suite
-from treeschool.runners.outcome import Outcome
-from treeschool.runners.program import Program, Step
+from treeschool.model.outcome import Outcome
+from treeschool.model.program import Program, Step
 
 State = Literal["passed", "wrong", "crashed", "not_attempted", "held_up"]
+# Looks into a notebook's names, by the given clock, and returns plain data. It can be pickled.
+Inspector = Callable[[dict[str, Any], Callable[[], float]], Any]
 
 
 @dataclass(frozen=True)
-class Setback:
+class SetupFailure:
     """Why an answer could not be set up or run. `step` is None where it happened in a case.
 
     With `needs_person`, the same code may well have worked on the student's own machine.
@@ -26,20 +27,7 @@ class Setback:
 
 
 @dataclass(frozen=True)
-class Search:
-    """What to search for a bug with: the public cases, and those that fail or never end.
-
-    `others` are the names of given code and of the other exercises, which are never edited.
-    """
-
-    suite: Suite
-    failing: Sequence[int]
-    hanging: Sequence[int]
-    others: frozenset[str]
-
-
-@dataclass(frozen=True)
-class Lead:
+class SearchResult:
     """What a search for the bug showed. `text` is the student's line, at `line` of `cell`.
 
     evidence         `edit`: a small edit there passes every public case. `crash`: an error leaves
@@ -66,7 +54,7 @@ class Run:
 
     outcomes: list[Outcome]
     failed_steps: dict[Step, Outcome] = field(default_factory=dict)
-    setback: Setback | None = None
+    setback: SetupFailure | None = None
     is_provisional: bool = False
     is_blank: bool = False
     program: Program | None = None
@@ -98,9 +86,9 @@ class Finding:
     lesson_variables: Sequence[str] = ()
     held_up_by: Sequence[str] = ()
     used_stand_ins: bool = False
-    setback: Setback | None = None
+    setback: SetupFailure | None = None
     program: Program | None = None
-    lead: Lead = Lead()
+    lead: SearchResult = SearchResult()
     has_other_slip: bool = False
     undefined: tuple[str, str | None] | None = None
 

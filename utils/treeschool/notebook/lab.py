@@ -13,14 +13,13 @@ from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
 
-from treeschool.checking.additions import Additions, Asserts, suite_of, with_added
-from treeschool.checking.suite import Suite
-from treeschool.notebook.code import Entry
+from treeschool.model.additions import Additions, Asserts, suite_of, with_added
+from treeschool.model.program import Program
+from treeschool.model.suite import Suite
 from treeschool.notebook.first_release import released_lesson, text_digest
 from treeschool.notebook.parsing import split
 from treeschool.notebook.roles import GIVEN, GRADED, HIDDEN, WRITTEN, Cell, squeezed
-from treeschool.notebook.statements import Statement
-from treeschool.runners.program import Program
+from treeschool.notebook.statements import Entry, Statement
 
 PUBLIC = Path(__file__).parents[1] / "public"
 LAB_FILE = "the-lab.json"

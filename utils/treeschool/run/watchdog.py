@@ -10,10 +10,11 @@ from itertools import islice
 
 import psutil
 
-from treeschool.checking.values import decode
-from treeschool.runners.child import LOADING, OVERDUE, PRINTED, READY
-from treeschool.runners.launcher import Launcher
-from treeschool.runners.outcome import MODULE_SECONDS, Outcome, Printed, timed_out
+from treeschool.model.outcome import PRINTED_CHARACTERS, Outcome, timed_out
+from treeschool.model.values import decode
+from treeschool.run.child import LOADING, OVERDUE, PRINTED, READY
+from treeschool.run.launcher import Launcher
+from treeschool.run.observe import MODULE_SECONDS
 
 TICK = 0.05
 IMPORT_SECONDS, RENEW_SECONDS = 60.0, 2.0
@@ -65,7 +66,7 @@ class Watchdog:
         deadline, printed = self.spent + seconds + self._grace, ""
         while (line := self._line_by(deadline)) is not None:
             if line.startswith(PRINTED.encode()):
-                printed = printed[: Printed.ROOM + 1] + str(decode(line[len(PRINTED) :]))
+                printed = printed[: PRINTED_CHARACTERS + 1] + str(decode(line[len(PRINTED) :]))
             elif line == LOADING.encode():
                 more = min(self.spent + seconds + MODULE_SECONDS - deadline, self._import_time_left)
                 deadline += more

@@ -19,7 +19,7 @@ from typing import Any, Protocol
 
 import psutil
 
-from treeschool.runners import bootstrap
+from treeschool.run import bootstrap
 
 CHUNK = 2**16
 KILLED = -9

@@ -7,8 +7,10 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 
-from treeschool.notebook.code import Entry, StudentCode, closure
-from treeschool.runners.program import HARMLESS_MAGICS, Step
+from treeschool.model.program import Step
+from treeschool.notebook.code import StudentCode, closure
+from treeschool.notebook.statements import Entry
+from treeschool.run.steps import HARMLESS_MAGICS
 
 SCRATCH_SECONDS, NEEDED_SECONDS = 3, 60
 MOST_CHECKS = 4

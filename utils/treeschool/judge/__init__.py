@@ -1,0 +1,1 @@
+"""Deciding which tries to make of an answer, and what their outcomes earn."""

@@ -1,0 +1,53 @@
+"""The answers in the running notebook, tried in its own kernel."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from treeschool.model.findings import Inspector, Run
+from treeschool.model.suite import Suite
+from treeschool.notebook.functions import globals_read
+from treeschool.notebook.lab import Lab
+from treeschool.run.here import run_here
+
+
+class KernelAnswers:
+    """The functions in a running notebook. `checked` are used in place of its own."""
+
+    def __init__(self, lab: Lab, notebook: dict[str, Any], checked: dict[str, Any]) -> None:
+        self._lab, self._notebook = lab, notebook
+        self._functions: dict[str, Any] = {
+            name: notebook.get(name) for name in lab.exercises
+        } | checked
+
+    def runs(self, suite: Suite, stand_ins: object) -> Iterator[Run]:
+        names, function = dict(self._notebook), self._functions[self._lab.answer_of(suite.name)]
+        try:
+            outcomes = run_here(function, suite.cases, suite.seconds)
+        finally:
+            # An instructor's asserts run among the notebook's names, and must leave them alone.
+            if any(case.is_asserts for case in suite.cases):
+                for name in self._notebook.keys() - names.keys():
+                    del self._notebook[name]
+                self._notebook |= names
+        yield Run(outcomes)
+
+    def inspect(self, exercise: str, program: object, inspector: Inspector) -> Any:
+        if self._notebook.get(exercise) is not self._functions[exercise]:
+            return None
+        # The student is waiting, so it is the wall clock that counts.
+        return inspector(self._notebook, time.monotonic)
+
+    def has_line(self, cell: int | None, text: str) -> bool:
+        """Nothing is hidden from the kernel, so no line could give anything away."""
+        return True
+
+    def calls(self, exercise: str) -> set[str]:
+        names = globals_read([self._functions[exercise]], self._notebook)
+        return {name for name in names if callable(self._notebook.get(name))}
+
+    def variables(self, exercise: str) -> set[str]:
+        names = globals_read([self._functions[exercise]], self._notebook, self._lab.exercises)
+        return {name for name in names if not callable(self._notebook.get(name))}

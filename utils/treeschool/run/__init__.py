@@ -1,0 +1,1 @@
+"""Running a student's code, here or in another process, within limits."""

@@ -1,1 +1,0 @@
-"""Running an answer on its cases: in this kernel, or in a process of its own."""
