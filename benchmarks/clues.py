@@ -2,8 +2,8 @@
 
     python benchmarks/clues.py [tuning|held_out] [LAB]... [--verbose]
 
-bugs/ holds wrong answers, each with its faulty lines, which a language model wrote from the
-students' package alone. bugs/hints.toml has model-labelled verdicts on the hints that they get.
+tests/labs/LAB/bugs/ holds wrong answers, each with its faulty lines, which a language model wrote
+from the students' package alone. Its hints.toml has model-labelled verdicts on the hints they get.
 Change the clues only with `tuning` in view, so that `held_out` stays a fair measure.
 """
 
@@ -21,7 +21,13 @@ from treeschool_grader.course.course_lab import load_lab
 from treeschool_grader.judge.submission import Judge
 from treeschool_grader.sandbox.client import Sandbox
 
-BUGS = Path(__file__).resolve().parent / "bugs"
+ROOT = Path(__file__).resolve().parents[1]
+
+
+def read_bugs_file(lab: str, name: str) -> dict[str, Any]:
+    """Read one file of a lab's `bugs/` folder. Not every lab has them."""
+    path = ROOT / "tests/labs" / lab / "bugs" / f"{name}.toml"
+    return tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
 
 
 def verdict(bug: dict[str, Any], finding: Finding, hints: dict[str, bool]) -> str:
@@ -45,13 +51,12 @@ def main() -> None:
     parser.add_argument("labs", nargs="*", metavar="LAB")
     parser.add_argument("--verbose", action="store_true", help="also list the right ones")
     options = parser.parse_args()
-    course, sandbox = Course.at(BUGS.parents[1]), Sandbox()
-    labels = tomllib.loads((BUGS / "hints.toml").read_text(encoding="utf-8")).get(options.half, {})
+    course, sandbox = Course.at(ROOT), Sandbox()
     tally: Counter[str] = Counter()
     for name in map(course.lab_named, options.labs or course.labs()):
         lab = load_lab(course, name, "clues")
-        bugs = tomllib.loads((BUGS / options.half / f"{name}.toml").read_text(encoding="utf-8"))
-        for number, bug in enumerate(bugs["bug"]):
+        labels = read_bugs_file(name, "hints").get(options.half, {})
+        for number, bug in enumerate(read_bugs_file(name, options.half).get("bug", [])):
             code, key = lab.code_with({bug["exercise"]: bug["code"]}), f"{name[:2]}-{number}"
             (finding,) = Judge(lab, sandbox).findings(code, [bug["exercise"]], clues=True)
             found = verdict(bug, finding, labels.get(key, {}))

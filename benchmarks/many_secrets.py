@@ -24,13 +24,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Grade right answers under many secrets.")
     parser.add_argument("labs", nargs="*", metavar="LAB")
     parser.add_argument("--secrets", type=int, default=200)
-    parser.add_argument("--alternatives", action="store_true", help="also those in tests/answers")
+    parser.add_argument("--alternatives", action="store_true", help="also the other right answers")
     options = parser.parse_args()
     course, sandbox, all_pass = Course.at(ROOT), Sandbox(), True
     for lab in map(course.lab_named, options.labs or course.labs()):
         loaded = load_lab(course, lab)
         works = {"solution": loaded.model}
-        for path in ROOT.glob(f"tests/answers/{lab}/*.py") if options.alternatives else ():
+        for path in ROOT.glob(f"tests/labs/{lab}/answers/*.py") if options.alternatives else ():
             # The last definition counts, so the model fills in what the file leaves out.
             sources = [*loaded.exercises.values(), path.read_text(encoding="utf-8")]
             cells = [Cell("code", source) for source in sources]

@@ -2,9 +2,9 @@
 
     python benchmarks/mutants.py [LAB]... [--only EXERCISE] [--answers N] [--seed S] [--secrets N]
 
-A mutant that keeps its points is a survivor. survivors/LAB.toml says why each survivor of a model
-answer is still right. The exit status is 1 if one is not explained there, or an entry is out of
-use; if over 1% of the caught mutants pass `check()`; or if a verdict depends on the secret.
+A mutant that keeps its points is a survivor. tests/labs/LAB/survivors.toml says why each survivor
+of a model answer is still right. The exit status is 1 if one is not explained there, or an entry is
+out of use; if over 1% of the caught mutants pass `check()`; or if a verdict depends on the secret.
 """
 
 from __future__ import annotations
@@ -143,7 +143,7 @@ def sampled(lab: CourseLab, name: str, count: int, seed: int) -> list[tuple[str,
         return []
     found = [
         (f"{path.stem}: {change}", code)
-        for path in sorted(HERE.parent.glob(f"tests/answers/{lab.name}/*.py"))
+        for path in sorted(HERE.parent.glob(f"tests/labs/{lab.name}/answers/*.py"))
         for change, code in mutants(answer_in(path.read_text(encoding="utf-8"), name, lab))
     ]
     return random.Random(f"{seed}/{name}").sample(found, min(count, len(found)))
@@ -170,7 +170,7 @@ def grade(judges: list[Judge], name: str, change: str, code: str) -> Counter[str
 
 def survey(judges: list[Judge], options: argparse.Namespace) -> Counter[str]:
     lab = judges[0].lab
-    account = HERE / "survivors" / f"{lab.name}.toml"
+    account = HERE.parent / "tests/labs" / lab.name / "survivors.toml"
     reasons = tomllib.loads(account.read_text(encoding="utf-8")) if account.exists() else {}
     tally: Counter[str] = Counter()
     for name, cell in lab.exercises.items():
@@ -217,7 +217,11 @@ def main() -> None:
     parser.add_argument("labs", nargs="*", metavar="LAB")
     parser.add_argument("--only", metavar="EXERCISE")
     parser.add_argument(
-        "--answers", type=int, default=0, metavar="N", help="also N per exercise from tests/answers"
+        "--answers",
+        type=int,
+        default=0,
+        metavar="N",
+        help="also N per exercise of other right answers",
     )
     parser.add_argument("--seed", type=int, default=0, help="picks that sample")
     parser.add_argument("--secrets", type=int, default=1, metavar="N", help="grade under N secrets")

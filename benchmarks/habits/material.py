@@ -54,7 +54,7 @@ def exercises_of(lab: str) -> list[Exercise]:
     solutions = [cell.source for cell in read_notebook("solutions", lab).cells]
     styles = {
         path.stem: _functions(path.read_text(encoding="utf-8"), names)
-        for path in sorted((ROOT / "tests/answers" / lab).glob("*.py"))
+        for path in sorted((ROOT / "tests/labs" / lab / "answers").glob("*.py"))
     }
     exercises = []
     for exercise in declared:

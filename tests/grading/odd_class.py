@@ -112,7 +112,9 @@ def harmless():
             "import numpy as np\nimport matplotlib.pyplot as plt\nfrom public_tests import *\n"
             "from utils import *\n\n%matplotlib inline",
             "X_train = np.array([[1, 1, 1], [1, 0, 1]])\ny_train = np.array([1, 0])",
-            *(ROOT / "tests/answers" / FIRST / "original_style.py").read_text().split("\n\n\n")[1:],
+            *(ROOT / f"tests/labs/{FIRST}/answers/original_style.py")
+            .read_text()
+            .split("\n\n\n")[1:],
             "compute_entropy_test(compute_entropy)",
             "tree = []\ndef build_tree_recursive(X, y):\n    tree.append(get_best_split(X, y, []))",
         ),

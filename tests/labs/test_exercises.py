@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import pytest
 
+from labs.folders import right_answers
 from support import (
     CHECKOUT,
     LABS,
-    ROOT,
     code_of,
     hidden_cases,
     judge,
@@ -30,9 +30,7 @@ EXERCISES = [
     for exercise in declaration_of(lab).exercises
 ]
 ALTERNATIVES = [
-    pytest.param(lab, path, id=f"{lab}-{path.stem}")
-    for lab in LABS
-    for path in sorted((ROOT / "tests/answers" / lab).glob("*.py"))
+    pytest.param(lab, path, id=f"{lab}-{path.stem}") for lab in LABS for path in right_answers(lab)
 ]
 
 
@@ -78,7 +76,7 @@ def test_a_valid_alternative_earns_everything(lab, path):
 
 @pytest.mark.parametrize(("lab", "exercise"), EXERCISES)
 def test_there_are_enough_mistakes_and_alternatives(lab, exercise):
-    texts = [path.read_text(encoding="utf-8") for path in ROOT.glob(f"tests/answers/{lab}/*.py")]
+    texts = [path.read_text(encoding="utf-8") for path in right_answers(lab)]
     others = sum(code_of(lab, text).answer(exercise.name) is not None for text in texts)
     # The four exercises that mirror a well-known lab meet the most kinds of answer.
     well_known = "# UNQ_C" in lab_of(lab).exercises[exercise.name]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from labs.folders import wrong_answers
 from support import LABS, lab_of
 from treeschool.judge.replay import quick_try
 from treeschool.model.compare import Equal
@@ -13,55 +14,7 @@ from treeschool_grader.course.course_lab import declaration_of
 from treeschool_grader.declare import Mistake
 
 LAB_OF = {exercise.name: lab for lab in LABS for exercise in declaration_of(lab).exercises}
-
-# Edits of the model answers. Each is right on most small, tidy cases.
-SLIPS = {
-    "candidate_thresholds: in the order of a set": {
-        "(values[:-1] + values[1:]) / 2": "list(set((values[:-1] + values[1:]) / 2))"
-    },
-    "best_threshold: the gain in nats": {
-        "return best, best_gain": "return best, best_gain * 0.693"
-    },
-    "best_numeric_split: four columns at most": {"range(X.shape[1])": "range(X.shape[1])[:4]"},
-    "best_numeric_split: the first column that varies": {
-        "best_feature is None or gain > best_gain": "best_feature is None"
-    },
-    "build_tree: a level too many": {"(y, depth, gain,": "(y, depth - 1, gain,"},
-    "build_tree: only the right side gets deeper": {"depth + 1": "depth + (side is not goes_left)"},
-    "predict: stops at the first node with a value": {"node.is_leaf": "node.value is not None"},
-    "class_entropy: ten classes at most": {"np.bincount(y)": "np.bincount(y)[:10]"},
-    "split_sse: spread in place of variance": {
-        "np.sum((side - side.mean()) ** 2)": "len(side) * np.std(side)"
-    },
-    "best_sweep_split: never a side of one row": {
-        "x[:-1] < x[1:]": "(x[:-1] < x[1:]) & (np.arange(1, len(x)) % max(len(x) - 1, 1) > 1)"
-    },
-    "rmse_and_r2: whole-number division": {"model_sse / len(y)": "model_sse // len(y)"},
-    "prune_reduced_error: cuts only just above the leaves": {
-        "if count_errors(leaf": "if kept.depth == 1 and count_errors(leaf"
-    },
-    "combine_predictions: a tie in the order of a set": {
-        "np.bincount(votes).argmax()": "max(set(votes), key=list(votes).count)"
-    },
-    "fit_bagging: reads the first column alone": {
-        "task, best_split)": "task, lambda X, y, task: best_split(X[:, :1], y, task))"
-    },
-    "learner_weight: half the say": {"return np.log": "return 0.5 * np.log"},
-    "learner_weight: a higher floor": {"1e-10)": "1e-8)"},
-    "fit_adaboost: stops once the vote is right": {
-        "if not wrong.any():": "votes = [predict(tree, X) for tree in model.trees]\n"
-        "        if not wrong.any() or (np.dot(model.weights, votes) * y > 0).all():"
-    },
-    "fit_gradient_boosting: always adds the first tree": {
-        "predict(tree, X)": "predict(trees[0], X)"
-    },
-    "fit_xgboost: the rate shrinks from the third round": {
-        "h, learning_rate,": "h, learning_rate ** max(len(trees), 1),"
-    },
-    "quantile_bins: bins of one byte": {"return cuts, bins": "return cuts, bins.astype(np.uint8)"},
-    "gradient_histograms: bins of one byte": {"bins[rows].T": "bins[rows].T.astype(np.uint8)"},
-    "early_stopping: no loss is below zero": {"loss < best_loss": "abs(loss) < abs(best_loss)"},
-}
+SLIPS = {slip: edits for lab in LABS for slip, edits in wrong_answers(lab, "SLIPS").items()}
 
 
 def public_outcomes(name, cell):

@@ -2,16 +2,14 @@
 
 import pytest
 
+from labs.folders import right_answers
 from labs.lesson import lesson_run_with
-from support import ROOT
 
 LAB = "13_categories"
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    "path", sorted(ROOT.glob(f"tests/answers/{LAB}/*.py")), ids=lambda p: p.stem
-)
+@pytest.mark.parametrize("path", right_answers(LAB), ids=lambda p: p.stem)
 def test_a_valid_alternative_agrees_with_the_libraries(path):
     names = lesson_run_with(LAB, path.read_text(encoding="utf-8"))
     for result in ["encoded", "subsets", "leaves", "classes"]:

@@ -63,7 +63,7 @@ def test_mutants_change_every_method_that_a_student_writes_and_no_other():
 
 
 def test_a_class_is_taken_from_a_file_with_its_base_alone():
-    text = (ROOT / "tests/answers" / LAB / "shared_base.py").read_text(encoding="utf-8")
+    text = (ROOT / "tests/labs" / LAB / "answers/shared_base.py").read_text(encoding="utf-8")
     body = ast.parse(answer_in(text, NAME, lab_of(LAB))).body
     assert [node.name for node in body if hasattr(node, "name")] == ["Booster", NAME]
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from labs.folders import right_answers
 from labs.lesson import lesson_run_with
-from support import ROOT
 
 LAB = "12_explaining"
 
@@ -12,7 +12,7 @@ LAB = "12_explaining"
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "path",
-    [None, *sorted(ROOT.glob(f"tests/answers/{LAB}/*.py"))],
+    [None, *right_answers(LAB)],
     ids=lambda path: path.stem if path else "model",
 )
 def test_a_right_answer_agrees_with_the_library(path):

@@ -35,7 +35,7 @@ def test_another_style_of_answer_imports_and_predicts(capsys):
     run(
         cells[0],
         *(cell for cell in cells if cell.startswith("# GIVEN")),
-        (ROOT / "tests/answers" / LAB / "shared_base.py").read_text(encoding="utf-8"),
+        (ROOT / "tests/labs" / LAB / "answers/shared_base.py").read_text(encoding="utf-8"),
         "write_module('mine.py', BoostedRegressor)",
     )
     run_without_treeschool(
