@@ -18,7 +18,6 @@ __all__ = [
     "Declaration",
     "Equal",
     "Exercise",
-    "Lab",
     "Mistake",
     "call",
 ]
@@ -134,7 +133,3 @@ class Declaration:
 
     version: int = 1
     exercises: Sequence[Exercise] = ()
-
-
-# The name under which it was released.
-Lab = Declaration

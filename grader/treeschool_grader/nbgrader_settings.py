@@ -17,6 +17,7 @@ SAVE_CELLS = "treeschool_grader.authoring.tagging.SaveAutogradedCells"
 STUDENT_VERSION = [
     "treeschool_grader.authoring.tagging.ClearWorkedSolutions",
     "treeschool_grader.authoring.tagging.UseOurMarkers",
+    "treeschool_grader.authoring.tagging.UseNewNames",
     _STOCK + "ClearMarkScheme",
     _STOCK + "LockCells",
     _STOCK + "ClearSolutions",

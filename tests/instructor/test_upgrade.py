@@ -113,11 +113,11 @@ def test_an_upgrade_keeps_edits_and_marks_shows_conflicts_and_can_be_undone(
     assert upgrade(course, newer, [], write=True).lines == []
 
     edit(course, FIRST, lambda cells: add_to(cells[0], "A later edit."))
-    kept = undo(course, FIRST)
+    kept = course.root / undo(course, [FIRST])[0].split()[-1].rstrip(".")
     assert (course.solution(FIRST).read_bytes(), course.notebook(FIRST).read_bytes()) == before
     assert b"A later edit." in (kept / "solutions" / f"{FIRST}.ipynb").read_bytes()
     with pytest.raises(UsageError, match="no upgrade to undo"):
-        undo(course, FIRST)
+        undo(course, [FIRST])
     assert "Cell 1 is yours" in "\n".join(upgrade(course, newer, [FIRST], write=False).lines)
 
 

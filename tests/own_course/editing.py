@@ -7,13 +7,16 @@ import re
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from support import FIRST, ROOT, sandbox
+from support import CHECKOUT, FIRST, ROOT, sandbox
 from treeschool_grader.authoring.build import build
+from treeschool_grader.authoring.creation import set_up
+from treeschool_grader.authoring.lab_history import packaged_base, set_base
+from treeschool_grader.course import Course
 from treeschool_grader.course.course_lab import load_lab
 from treeschool_grader.files import write_whole
 from treeschool_grader.judge.submission import Judge
 
-NEW = "11_gini"
+NEW = "50_gini"
 _GUIDE = re.findall(r"(?s)```\w+\n(.*?)\n```", (ROOT / "docs/own_course.md").read_text("utf-8"))
 
 
@@ -79,9 +82,19 @@ class Solution:
         self.cells[:] = [cell for cell in self.cells if cell.id not in ids]
 
 
+def small_course(folder, *labs):
+    """A new course with only these labs, which is quicker to make and to copy."""
+    course = Course(folder.resolve())
+    for lab in labs:
+        write_whole(course.solution(lab), CHECKOUT.solution(lab).read_bytes())
+        write_whole(course.notebook(lab), CHECKOUT.notebook(lab).read_bytes())
+        set_base(course, lab, packaged_base(CHECKOUT, lab))
+    return set_up(course)
+
+
 def new_lab(course, *cells, lab=NEW):
-    opening = [text("# Lab 11 · Gini"), code(example("from treeschool import check"))]
-    notebook = new_notebook(cells=[*opening, *cells, code(example('check_saved("11'))])
+    opening = [text("# Lab 50 · Gini"), code(example("from treeschool import check"))]
+    notebook = new_notebook(cells=[*opening, *cells, code(example('check_saved("50'))])
     write_whole(course.solution(lab), nbformat.writes(notebook))
 
 

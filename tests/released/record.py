@@ -12,14 +12,14 @@ stored.tar.xz
     solved/    each lab as a student hands it in, with the model answers
     printed/   what `export` wrote, and what `grade --json` printed for each graded lab
 interface.json
-    the commands, the public imports, the exercises, and the names of checks and mistakes
+    the commands, what the lessons and the manual import, the exercises,
+    and the names of checks and mistakes
 """
 
 import ast
 import importlib
 import inspect
 import json
-import re
 import subprocess
 import sys
 import tarfile
@@ -58,10 +58,6 @@ TIMES = {
     "01_entropy": ("2026-03-01-20-00-00", "2026-03-03-09-30-00"),
     "02_growing_trees": ("2026-03-15-20-00-00", "2026-03-17-09-30-00"),
 }
-TOPICS = (
-    "entropy growing criteria regression pruning forests boosting exact_boosting histograms "
-    "choosing margins"
-).split()
 
 
 def treeschool(folder, *arguments):
@@ -174,15 +170,10 @@ def public_names(checkout):
     names = {"treeschool_grader.nbgrader_settings:configure"}
     for path in checkout.glob("solutions/*/*.ipynb"):
         names.update(used_by_lesson(path))
-    for path in checkout.glob("utils/treeschool/public/*/*.json"):
-        names.update(re.findall(r'"(?:probe|rule)": "(.*?)"', path.read_text(encoding="utf-8")))
     packages = "treeschool treeschool.data treeschool.plots treeschool_reference"
     for module in [*packages.split(), "treeschool_grader.declare"]:
         names.update(f"{module}:{name}" for name in importlib.import_module(module).__all__)
-    for module in (f"treeschool_reference.{topic}" for topic in TOPICS):
-        for name, function in inspect.getmembers(importlib.import_module(module), callable):
-            if not name.startswith("_") and function.__module__ == module:
-                names.add(f"{module}:{name}")
+    names.remove("treeschool_grader.declare:Lab")  # Only contributors were shown it.
     for name in [name for name in names if inspect.isclass(imported(name))]:
         members = vars(imported(name)).items()
         names.update(

@@ -7,6 +7,7 @@ import pytest
 from released.reading import commands, exercise_signatures, imported, parameters
 from released.stored import INTERFACE, LABS, notebook, treeschool, unpack
 from support import ROOT
+from treeschool.notebook.old_names import with_new_names
 
 pytestmark = pytest.mark.xdist_group("released interface")
 BY_POSITION = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD", "VAR_POSITIONAL")
@@ -60,6 +61,14 @@ def test_a_failure_of_the_graders_own_is_status_1(tmp_path):
     treeschool(course, "grade", 1, status=1)
 
 
+def as_rewritten(path):
+    """What a stored notebook gets for `module:name.attribute`, once its old names are rewritten."""
+    module, _, expression = path.partition(":")
+    code, names = f"from {module} import {expression.split('.')[0]}\nthing = {expression}", {}
+    exec(with_new_names(code), names)
+    return names["thing"]
+
+
 def assert_takes_the_same_calls(old, new, path):
     old_order, new_order = ([p[0] for p in each if p[1] in BY_POSITION] for each in (old, new))
     assert new_order[: len(old_order)] == old_order, path
@@ -77,7 +86,7 @@ def assert_takes_the_same_calls(old, new, path):
 def test_public_imports_take_the_same_calls(module):
     for path, old in INTERFACE["imports"].items():
         if path.startswith(f"{module}:"):
-            thing = imported(path)
+            thing = as_rewritten(path)
             if old is not None:
                 assert_takes_the_same_calls(old, parameters(thing), path)
             else:

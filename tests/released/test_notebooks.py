@@ -14,6 +14,7 @@ from support import lab_of, nbgrader
 from treeschool import check_saved
 from treeschool.notebook.code import StudentCode
 from treeschool.notebook.document import parse
+from treeschool.notebook.old_names import renamed_notebook
 
 pytestmark = pytest.mark.xdist_group("released notebooks")
 
@@ -90,7 +91,8 @@ def test_check_saved_passes(folder, lab):
 @pytest.mark.slow
 @pytest.mark.parametrize("lab", LABS)
 def test_it_runs_from_top_to_bottom(folder, tmp_path, lab):
-    document = nbformat.read(shutil.copy(folder / f"solved/{lab}.ipynb", tmp_path), 4)
+    document = nbformat.reads(renamed_notebook((folder / f"solved/{lab}.ipynb").read_bytes()), 4)
+    nbformat.write(document, tmp_path / f"{lab}.ipynb")
     NotebookClient(document, timeout=600).execute(cwd=tmp_path)
     assert "passes the public checks" in json.dumps(document.cells[-1].outputs)
 

@@ -1,6 +1,5 @@
 """The students' toolkit: data, plots, the tree type and the checks. It holds no answer."""
 
-from treeschool import released_names  # noqa: F401 (importing it is what installs them)
 from treeschool.checking.live import CheckFailed, case_argument, check, needs
 from treeschool.checking.saved import check_saved
 from treeschool.tree import Ensemble, Node

@@ -11,6 +11,7 @@ from itertools import count
 from pathlib import Path
 
 from treeschool.notebook.lab import CHECKS, LAB_FILE
+from treeschool.notebook.old_names import rename_in_notebooks
 
 # In each copy: a digest of the lab as it was handed out.
 _EDITION = ".edition"
@@ -60,6 +61,8 @@ def main() -> None:
     work = options.work.expanduser().resolve()
     try:
         for line in add_labs(Path.cwd(), work):
+            print(line, flush=True)
+        for line in rename_in_notebooks(work):
             print(line, flush=True)
     except OSError as error:
         sys.exit(f"Cannot copy the labs to {work}: {error}")

@@ -34,7 +34,7 @@ def build(
     labs: Sequence[str],
     *,
     write: bool = True,
-    tell: Callable[[str], object] = len,
+    tell: Callable[[str], object] = lambda note: None,
 ) -> list[Path]:
     """Bring the labs' derived files up to date, and return those that were not.
 
@@ -46,7 +46,9 @@ def build(
     for lab in sorted(labs):
         wanted |= builder.derived(lab, with_trial=write)
     stale = {path: text for path, text in wanted.items() if not _is_current(path, text)}
-    for path, text in stale.items() if write else ():
+    # A folder of checks is known as ours by its LAB_FILE, so that file is the last to go.
+    in_order = sorted(stale.items(), key=lambda item: item[0].name == LAB_FILE)
+    for path, text in in_order if write else ():
         if text is not None:
             write_whole(path, text)
         else:

@@ -23,21 +23,22 @@ _TEMPLATES = {
 
 
 def installed_course() -> Course:
-    """The labs that came with this Treeschool: in its wheel, or in its clone."""
+    """Return the labs that came with this Treeschool: in its wheel, or in its clone."""
     shipped = _PACKAGE / "shipped"
     return Course(shipped if shipped.is_dir() else _PACKAGE.parents[1])
 
 
 def init(folder: Path) -> Course:
+    """Make a course folder with every installed lab, or add to one what it lacks."""
     if folder.exists() and not folder.is_dir():
         raise UsageError(f"{folder} is a file. Name a folder for the course.")
     course, installed = Course(folder.resolve()), installed_course()
     for lab in installed.labs():
-        # As a pair, since the student's lab is made from the solution.
+        # The solution comes last, so that a run which was killed is finished by the next.
         if not course.solution(lab).exists():
+            set_base(course, lab, packaged_base(installed, lab))
             _copy_if_missing(installed.notebook(lab), course.notebook(lab))
             _copy_if_missing(installed.solution(lab), course.solution(lab))
-            set_base(course, lab, packaged_base(installed, lab))
     return set_up(course)
 
 
@@ -60,10 +61,11 @@ def own_copy(course: Course, work: Path) -> None:
     """Give the learner each lab that they do not have yet, and its worked solutions."""
     for lab in course.labs():
         if own_notebook(work, lab) is None:
-            # A lab that the course has changed comes with its checks and its data.
-            for path, content in package_files(course.notebook(lab).parent).items():
+            # A changed lab has checks and data too. Its notebook comes last, in case of a kill.
+            files = package_files(course.notebook(lab).parent)
+            for path in sorted(files, key=lambda path: path.endswith(".ipynb")):
                 if not (work / path).exists():
-                    write_whole(work / path, content)
+                    write_whole(work / path, files[path])
         write_whole(work / lab / SOLUTIONS_FILE, worked_solutions(load_lab(course, lab)))
 
 

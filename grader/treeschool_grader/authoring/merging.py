@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from treeschool.notebook.first_release import text_digest
+from treeschool_grader.course.course_lab import OPTIONAL, is_optional
 
 Cell = dict[str, Any]
 # For each cell of the packaged lab that a course began with, in order: its id and text's digest.
@@ -19,11 +20,16 @@ Base = Mapping[str, str]
 
 @dataclass
 class Merge:
-    """`conflicts` has the cells that both changed: the instructor's, and the new one if any."""
+    """A merged lab's cells, with counts of those taken from the new lab and of those kept.
+
+    conflicts       the cells that both sides changed: the instructor's, and the new one if any
+    still_required  how many cells are optional in the new lab, and not in the instructor's
+    """
 
     cells: list[Cell] = field(default_factory=list)
     n_taken: int = 0
     n_kept: int = 0
+    still_required: int = 0
     conflicts: list[tuple[Cell, Cell | None]] = field(default_factory=list)
 
 
@@ -58,6 +64,8 @@ def merge(base: Base, own_cells: Sequence[Cell], new_cells: Sequence[Cell]) -> M
         elif mine:
             merged.n_kept += 1
             merged.conflicts += [(mine, theirs)] if is_theirs != was else []
+        if mine and theirs and is_optional(theirs) and not is_optional(mine):
+            merged.still_required += 1
         merged.cells += [chosen] if chosen else []
     return merged
 
@@ -107,5 +115,14 @@ def _interleaved(leading: Mapping[str, Cell], other: Mapping[str, Cell]) -> list
 
 
 def _with_settings(new: Cell | None, own: Cell | None) -> Cell | None:
-    """Return the new cell with the instructor's metadata, which holds the points."""
-    return new and {**new, "metadata": new["metadata"] | (own["metadata"] if own else {})}
+    """Return the new cell with the instructor's metadata, so that no grade changes.
+
+    The metadata holds the points, and the tag that makes an exercise optional.
+    """
+    if not (new and own):
+        return new
+    metadata = new["metadata"] | own["metadata"]
+    if is_optional(new) and "tags" not in own["metadata"]:
+        tags = [tag for tag in metadata.pop("tags") if tag != OPTIONAL]
+        metadata |= {"tags": tags} if tags else {}
+    return new | {"metadata": metadata}

@@ -8,6 +8,7 @@ from typing import Any
 
 from nbgrader.preprocessors import ComputeChecksums, NbGraderPreprocessor, SaveCells
 
+from treeschool.notebook.old_names import with_new_names
 from treeschool.notebook.roles import WORKED
 from treeschool_grader.course.regions import (
     as_autograded,
@@ -35,6 +36,15 @@ class UseOurMarkers(NbGraderPreprocessor):
 
     def preprocess_cell(self, cell: Any, resources: Any, index: int) -> tuple[Any, Any]:
         cell.source = with_our_markers(cell.source)
+        return cell, resources
+
+
+class UseNewNames(NbGraderPreprocessor):
+    """Gives the student's lab today's module names, if the solution has the first release's."""
+
+    def preprocess_cell(self, cell: Any, resources: Any, index: int) -> tuple[Any, Any]:
+        if cell.cell_type == "code":
+            cell.source = with_new_names(cell.source)
         return cell, resources
 
 

@@ -31,7 +31,6 @@ def release(
     folder: CourseOption = HERE,
 ) -> None:
     """Make the students' package: these labs and the toolkit, and no hidden test."""
-    from treeschool_grader.authoring.lab_history import note_handed_out
     from treeschool_grader.release.handout import release
 
     course = course_at(folder)
@@ -40,7 +39,6 @@ def release(
     )
     typer.echo("\n".join([*revealed, f"Wrote {destination}"]))
     warn(warnings)
-    note_handed_out(course, labs_named(course, [labs]))
 
 
 @app.command()
@@ -69,13 +67,27 @@ def build(
     names = labs_named(course, labs) if labs else course.labs()
     notes: list[str] = []
     stale = build(course, names, write=not check, tell=notes.append)
-    for path in stale:
-        done = "stale" if check else "wrote" if path.exists() else "removed"
-        typer.echo(f"{done}: {path.resolve().relative_to(course.root)}")
-    for note in () if check else notes:
-        typer.echo(f"Note: {note}")
+    for line in _summary(course.root, stale, "stale" if check else "updated"):
+        typer.echo(line)
     if check and stale:
         raise GraderError("Run `treeschool build` to bring these up to date.")
     for lab in names if run else ():
         store_outputs(course, lab)
         typer.echo(f"ran: {lab}")
+    for note in () if check else notes:
+        typer.echo(f"Note: {note}")
+
+
+def _summary(root: Path, paths: list[Path], verb: str) -> list[str]:
+    """Return a line for each lab that these files belong to, or one line if there are none."""
+    by_lab: dict[str, list[Path]] = {}
+    for path in (each.resolve().relative_to(root) for each in paths):
+        lab = path.parent.name if path.parts[0] == "utils" else path.parts[1]
+        by_lab.setdefault(lab, []).append(path)
+    lines = []
+    for lab, files in by_lab.items():
+        named = [path.as_posix() for path in files if path.suffix == ".ipynb"]
+        if n_others := len(files) - len(named):
+            named.append(f"{n_others} file{'s' if n_others > 1 else ''} of checks or data")
+        lines.append(f"{verb}: {lab} ({', '.join(named)})")
+    return lines or ["The labs are up to date."]

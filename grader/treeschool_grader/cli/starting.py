@@ -39,6 +39,7 @@ def open_lab(
     import subprocess
     from urllib.parse import quote
 
+    from treeschool.notebook.old_names import rename_in_notebooks
     from treeschool_grader.authoring.creation import own_copy
     from treeschool_grader.learner.own_notebook import own_notebook
 
@@ -46,6 +47,8 @@ def open_lab(
     name = course.lab_named(lab or course.labs()[0])
     work = folder.resolve() / "work"
     own_copy(course, work)
+    for line in rename_in_notebooks(work):
+        typer.echo(line)
     command = [sys.executable, "-m", "jupyterlab", f"--ServerApp.root_dir={work}"]
     notebook = (own_notebook(work, name) or work).relative_to(work)
     command.append(f"--LabApp.default_url=/lab/tree/{quote(notebook.as_posix())}")

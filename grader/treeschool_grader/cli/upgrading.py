@@ -26,9 +26,7 @@ def upgrade(
     if undo:
         if check or not labs:
             raise UsageError("--undo needs the labs to take back, and cannot go with --check.")
-        for lab in labs_named(course, labs):
-            kept = upgrade.undo(course, lab).relative_to(course.root)
-            typer.echo(f"{lab} is as it was before. The newer version is in {kept}.")
+        typer.echo("\n".join(upgrade.undo(course, labs_named(course, labs))))
         return
     asked = labs_named(packaged, labs) if labs else []
     done = upgrade.upgrade(course, packaged, asked, write=not check)

@@ -17,6 +17,7 @@ from treeschool.model.suite import Suite
 from treeschool.notebook.code import StudentCode
 from treeschool.notebook.document import Document
 from treeschool.notebook.lab import CHECKS, Lab
+from treeschool.notebook.old_names import with_new_names
 from treeschool.notebook.open_file import files_beside
 from treeschool.notebook.roles import END, GIVEN, HIDDEN, START, WRITTEN, Cell
 from treeschool.run.steps import load_answer
@@ -72,7 +73,7 @@ def lab_from(course: Course, name: str, notebook: dict[str, Any], secret: str = 
 def declaration_text(course: Course, lab: str) -> str:
     path = course.declaration(lab)
     try:
-        return decode_source(path.read_bytes()) if path.is_file() else ""
+        return with_new_names(decode_source(path.read_bytes())) if path.is_file() else ""
     except (SyntaxError, UnicodeError) as error:
         raise UsageError(f"{path} is not UTF-8 text ({error}).") from None
 
@@ -169,7 +170,7 @@ class CourseLab(Lab):
                 source = split_rubric(source if WRITTEN.match(source) else marker + source)[0]
             elif kind == "code":
                 exercise = exercise_run_by(source) if HIDDEN in source else None
-                source = with_our_markers(parted(source, HIDDEN_TESTS)[0])
+                source = with_new_names(with_our_markers(parted(source, HIDDEN_TESTS)[0]))
                 source = hidden_cell(name, exercise) if exercise else source
             scheme_above = "" if grading.get("solution") else scheme
             cells.append(Cell(kind, source, grading.get("grade_id"), cell.get("id")))

@@ -9,10 +9,10 @@ from pathlib import Path
 from string import Template
 
 from treeschool.notebook.lab import CHECKS
+from treeschool_grader.authoring.lab_history import note_handed_out
+from treeschool_grader.authoring.transaction import apply, require_new_folder
 from treeschool_grader.course import Course
 from treeschool_grader.course.settings import load_settings
-from treeschool_grader.errors import UsageError
-from treeschool_grader.files import write_whole
 from treeschool_grader.release.cautions import (
     missing_prerequisites,
     revealed_answers,
@@ -42,10 +42,7 @@ def release(
     solutions: bool = False,
 ) -> tuple[list[str], list[str]]:
     """Write the labs. Return a line on each set of answers that they reveal, and warnings."""
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise UsageError(
-            f"{folder} is not an empty folder. Name a new one, so nothing is mixed in."
-        )
+    require_new_folder(folder, "Name a new one, so nothing is mixed in.")
     settings = load_settings(course)
     with built_copy(course, labs) as (built, was_stale):
         released = [released_lab(built, settings, lab, solved=solutions) for lab in labs]
@@ -66,8 +63,9 @@ def release(
         warnings += [f"These are the solutions of {lab}, which {opened[lab]}." for lab in opened]
     else:
         warnings += missing_prerequisites(course, settings, labs)
-    for name, content in files.items():
-        write_whole(folder / name, content)
+    # Noted first: a lab that is wrongly taken as handed out is only left alone by `upgrade`.
+    note_handed_out(course, labs)
+    apply(folder, files, "release")
     return lines, warnings
 
 

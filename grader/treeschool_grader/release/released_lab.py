@@ -4,23 +4,21 @@ from __future__ import annotations
 
 import json
 import re
-import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from treeschool.notebook.lab import CHECKS, LAB_FILE, PUBLIC
+from treeschool.notebook.old_names import with_new_names
 from treeschool_grader.authoring.build import build
 from treeschool_grader.authoring.public_checks import lab_file
+from treeschool_grader.authoring.transaction import scratch_copy
 from treeschool_grader.course import Course
 from treeschool_grader.course.course_lab import CourseLab, load_lab
 from treeschool_grader.course.regions import HIDDEN_TESTS, MARK_SCHEME, has_region, parted
 from treeschool_grader.course.rubric import split_rubric
 from treeschool_grader.course.settings import Settings
-from treeschool_grader.errors import UsageError
 from treeschool_grader.files import package_files
 
 
@@ -42,17 +40,8 @@ class ReleasedLab:
 @contextmanager
 def built_copy(course: Course, labs: Sequence[str]) -> Iterator[tuple[Course, bool]]:
     """Yield a copy of the course with these labs built, and whether they were out of date."""
-    with TemporaryDirectory() as folder:
-        copy = Course(Path(folder).resolve())
-        shutil.copy(course.root / "course.toml", copy.root)
-        for name in ("solutions", "notebooks", "declarations"):
-            if (course.root / name).is_dir():
-                shutil.copytree(course.root / name, copy.root / name)
-        try:
-            was_stale = bool(build(copy, labs, write=False) and build(copy, labs))
-        except UsageError as error:
-            raise UsageError(str(error).replace(str(copy.root), str(course.root))) from None
-        yield copy, was_stale
+    with scratch_copy(course) as copy:
+        yield copy, bool(build(copy, labs, write=False) and build(copy, labs))
 
 
 def released_lab(course: Course, settings: Settings, name: str, *, solved: bool) -> ReleasedLab:
@@ -108,6 +97,8 @@ def _for_students(solution: dict[str, Any]) -> dict[str, Any]:
     for cell in solution["cells"]:
         source = parted(source_of(cell), MARK_SCHEME)[0]
         is_answer = cell["metadata"].pop("nbgrader", {}).get("solution")
+        if cell["cell_type"] == "code":
+            source = with_new_names(source)
         if has_region(source, HIDDEN_TESTS):
             source, cell["outputs"] = parted(source, HIDDEN_TESTS)[0], []
             if not re.search(r"(?m)^[ \t]*[^#\s]", source):

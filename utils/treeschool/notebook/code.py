@@ -14,6 +14,7 @@ from treeschool.model.additions import Asserts
 from treeschool.model.values import clipped
 from treeschool.notebook.document import Document
 from treeschool.notebook.lab import Lab
+from treeschool.notebook.old_names import with_new_names
 from treeschool.notebook.parsing import rejoined, split
 from treeschool.notebook.roles import squeezed
 from treeschool.notebook.statements import Entry, Statement, is_blank
@@ -47,7 +48,7 @@ class StudentCode:
         # Only the first cell with an id counts, since a copy of a cell keeps the id.
         self._marked = {cell.grade_id: (n, cell.source) for n, cell in reversed(numbered)}
         for cell, source in rejoined(self._sources(document)).items():
-            statements, parses = split(source)
+            statements, parses = split(with_new_names(source))
             was_lesson = lab.was_lesson(source)
             for group in [[each] for each in statements] if document.is_script else [statements]:
                 self._add(group, cell, parses or document.is_script, was_lesson)

@@ -7,11 +7,15 @@ import json
 from functools import cache
 from pathlib import Path
 
+from treeschool.notebook.old_names import with_new_names
+
 FIRST_RELEASE = Path(__file__).with_suffix(".json")
 
 
 def text_digest(kind: str, source: str) -> str:
-    return hashlib.sha256(ascii(f"{kind} {source.strip()}").encode()).hexdigest()[:16]
+    """Return a cell's digest. It is the same before and after its old names are rewritten."""
+    text = with_new_names(source) if kind == "code" else source
+    return hashlib.sha256(ascii(f"{kind} {text.strip()}").encode()).hexdigest()[:16]
 
 
 @cache

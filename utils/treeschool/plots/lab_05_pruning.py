@@ -253,7 +253,3 @@ def two_paths(paths: Mapping[str, Sequence[tuple[int, float]]]) -> None:
     ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     ax.legend()
     style.show(fig)
-
-
-# The names that version 0.1's lesson calls.
-handicaps, dial, flattery = pessimistic_errors, size_and_error, optimism

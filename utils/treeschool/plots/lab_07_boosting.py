@@ -229,7 +229,3 @@ def _two_curves(ax: Axes, ours: np.ndarray, theirs: np.ndarray) -> None:
 
 def _rmse(y: np.ndarray, stages: np.ndarray) -> np.ndarray:
     return np.linalg.norm(np.asarray(stages) - y, axis=1) / np.sqrt(len(y))
-
-
-# The names that version 0.1's lesson calls.
-say, attention = weight_by_error, row_weights

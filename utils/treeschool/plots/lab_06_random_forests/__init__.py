@@ -11,7 +11,6 @@ from treeschool.plots.lab_06_random_forests.diagrams import (
 )
 from treeschool.plots.lab_06_random_forests.results import (
     beyond_the_data,
-    correlation_and_error,
     error_by_depth,
     error_parts,
     fold_scores,
@@ -26,7 +25,6 @@ from treeschool.plots.lab_06_random_forests.results import (
 
 __all__ = [
     "beyond_the_data",
-    "correlation_and_error",
     "ensemble_map",
     "error_by_depth",
     "error_parts",

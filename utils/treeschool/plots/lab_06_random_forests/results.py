@@ -132,10 +132,6 @@ def variance_and_correlation(
     show(fig)
 
 
-# The name that version 0.1's lesson calls.
-correlation_and_error = variance_and_correlation
-
-
 def error_parts(predictions: Mapping[int, ArrayLike], truth: np.ndarray, y: np.ndarray) -> None:
     """Plot noise, bias² and variance: of one bagged tree, and of a large forest of each kind.
 
