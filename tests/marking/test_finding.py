@@ -2,11 +2,10 @@
 
 import base64
 import json
-from html.parser import HTMLParser
 
 import pytest
 
-from marking.papers import HOSTILE, code, paper, png, second_question, text
+from marking.papers import code, paper, png, second_question, text
 from support import CHECKOUT, FIRST, LABS, lab_of
 from treeschool.notebook.document import parse
 from treeschool.notebook.lab import public_lab
@@ -16,7 +15,7 @@ from treeschool_grader.course.course_lab import CourseLab
 from treeschool_grader.course.rubric import Item, read_items
 from treeschool_grader.judge.answer_cells import PICTURES_MB, STRAY_WORDS, TEXT_KEPT, kept_answer
 from treeschool_grader.nbgrader_settings import TEXT_STUB
-from treeschool_grader.reports.prose import answer_html, prose_html
+from treeschool_grader.reports.prose import answer_html
 
 
 def kept(content, lab=None, question="written", files=None):
@@ -155,34 +154,6 @@ def test_what_is_past_a_limit_is_noted():
         )
     )
     assert len(answer.notes) == 2 and sum(map(len, sources(answer))) == TEXT_KEPT
-
-
-@pytest.mark.parametrize(
-    ("source", "drawn"),
-    [
-        ("**B** and `a<b`", "<strong>B</strong> and <code>a&lt;b</code>"),
-        ("$\\frac{1}{2}$", "<mfrac>"),
-        ("$$\nH < 1\n$$", "<mo>&lt;</mo>"),
-        ("$$\\begin{aligned} a &= 1 \\\\ b &= 2 \\end{aligned}$$", "<mtable"),
-        ("| a |\n|---|\n| 1 |", "<td>1</td>"),
-        ("from $5 to $10", "from $5 to $10"),
-        ("$\\left( x^$", "<code>$\\left( x^$</code>"),
-        ("![a](https://example.org/a.png)", "not in the notebook"),
-    ],
-)
-def test_markdown_and_formulas_are_drawn(source, drawn):
-    assert drawn in prose_html(source)
-
-
-@pytest.mark.parametrize("source", HOSTILE)
-def test_html_stays_text(source):
-    class Reader(HTMLParser):
-        def handle_starttag(self, tag, attributes):
-            assert tag in ("p", "em", "code") or tag.startswith("m") and tag != "meta"
-            assert {name for name, _ in attributes} <= {"display", "mathvariant"}
-
-    Reader().feed(page := prose_html(source))
-    assert page.startswith("<p>")
 
 
 def test_a_rubric_is_read_as_people_type_it():

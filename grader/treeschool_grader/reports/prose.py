@@ -6,10 +6,10 @@ They are slow to import, so that waits for their first use, and grading can begi
 
 from __future__ import annotations
 
-import html
 import re
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
+from html import escape, unescape
 from typing import TYPE_CHECKING, Any
 from xml.etree.ElementTree import tostring
 
@@ -24,8 +24,10 @@ if TYPE_CHECKING:
 _LONGEST_FORMULA = 3_000
 # A few macros that call one another can expand without end.
 _MACRO = re.compile(r"\\(?:def|(?:re)?new(?:command|environment))")
+_MATHML = re.compile(r'(?s)<math alttext="([^"]*)".*?</math>')
+_MARKUP_OR_MATH_SIGN = re.compile(r"(?s)<(code|pre)\b.*?</\1>|<[^>]*>|(?P<sign>[$\\])")
 _TEXT_TAGS = set(
-    "a blockquote br code em h1 h2 h3 h4 h5 h6 hr img li ol p pre s strong "
+    "a blockquote br code em h1 h2 h3 h4 h5 h6 hr img li ol p pre s span strong "
     "table tbody td th thead tr ul".split()
 )
 _MATH_TAGS = set(
@@ -37,7 +39,7 @@ _MATH_ATTRIBUTES = set(
     "notation stretchy width".split()
 )
 _ATTRIBUTES = {"a": {"href"}, "img": {"src", "alt"}, "ol": {"start"}}
-_ATTRIBUTES |= dict.fromkeys(_MATH_TAGS, _MATH_ATTRIBUTES)
+_ATTRIBUTES |= dict.fromkeys(_MATH_TAGS, _MATH_ATTRIBUTES) | {"math": {"alttext", "display"}}
 
 
 def prose_html(text: str, pictures: Mapping[str, str] = {}) -> str:
@@ -63,23 +65,36 @@ def answer_html(cells: Sequence[AnswerCell]) -> str:
         if cell.kind != "code":
             parts.append(prose_html(cell.source, cell.pictures))
             continue
-        parts.append(f"<pre><code>{html.escape(cell.source)}</code></pre>")
+        parts.append(f"<pre><code>{escape(cell.source)}</code></pre>")
         for output in cell.outputs:
             if "picture" in output:
-                parts.append(f'<p><img src="{html.escape(output["picture"])}" alt="Output"></p>')
+                parts.append(f'<p><img src="{escape(output["picture"])}" alt="Output"></p>')
             else:
-                parts.append(f'<pre class="output">{html.escape(output["text"])}</pre>')
+                parts.append(f'<pre class="output">{escape(output["text"])}</pre>')
     return "".join(parts)
+
+
+def without_mathml(html: str) -> str:
+    """Return a page with each formula as it was typed, for Jupyter, which drops MathML."""
+    html = _MATHML.sub(lambda formula: _as_code(unescape(formula[1])), html)
+    # Jupyter would find a formula in "$5 or $10", but it looks for none across elements.
+    return _MARKUP_OR_MATH_SIGN.sub(
+        lambda found: f"<span>{found[0]}</span>" if found["sign"] else found[0], html
+    )
+
+
+def _as_code(source: str) -> str:
+    return f"<code>{escape(source)}</code>"
 
 
 @cache
 def _renderer() -> MarkdownIt:
-    from markdown_it import MarkdownIt
     from mdit_py_plugins.amsmath import amsmath_plugin
     from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-    # People who type a list of sums on separate lines mean them to stay apart.
-    renderer = MarkdownIt("js-default", {"breaks": True})
+    from treeschool_grader.reports.typed_markdown import parser
+
+    renderer = parser()
     # Without `allow_digits`, "$5 and $10" stays as it is.
     renderer.use(dollarmath_plugin, allow_labels=False, allow_digits=False, double_inline=True)
     renderer.use(amsmath_plugin)
@@ -90,32 +105,44 @@ def _renderer() -> MarkdownIt:
 
 
 def _formula(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
+    formula = _mathml(tokens[index])
+    return f"<p>{formula}</p>\n" if tokens[index].block else formula
+
+
+def _mathml(token: Token) -> str:
     """Return a formula as MathML, or as its source if it cannot be read."""
     from latex2mathml.converter import convert_to_element
 
-    token = tokens[index]
-    source = f"<code>{html.escape(token.markup + token.content + token.markup)}</code>"
-    if len(token.content) > _LONGEST_FORMULA or _MACRO.search(token.content):
-        return source
+    source = token.markup + token.content + token.markup
+    if len(source) > _LONGEST_FORMULA or _MACRO.search(source) or _are_words(source):
+        return _as_code(source)
     # The converter knows this environment by its other name.
     latex = token.content.strip().replace("{aligned}", "{align*}")
+    # In LaTeX, the rest of the line after `50%` would be a comment.
+    latex = re.sub(r"(?<!\\)%", r"\\%", latex)
     try:
         math = convert_to_element(
             latex, display="inline" if token.type == "math_inline" else "block"
         )
     except Exception:  # Its errors share no other base.
-        return source
+        return _as_code(source)
     # Its own `convert` would leave the HTML in `\text{<b>}` unescaped.
     for element in math.iter():
-        element.text = element.text and html.unescape(element.text)
+        element.text = element.text and unescape(element.text)
+    math.attrib = {"alttext": source, "display": math.attrib["display"]}
     return tostring(math, encoding="unicode", short_empty_elements=False)
 
 
+def _are_words(source: str) -> bool:
+    """Return whether two dollar signs have plain words between them, which would lose spaces."""
+    return "\\" not in source and bool(re.search(r"[^\W\d_]{2} +[^\W\d_]{2}", source))
+
+
 def _picture(_: Any, tokens: Sequence[Token], index: int, __: Any, env: Any) -> str:
-    address, label = str(tokens[index].attrs["src"]), html.escape(tokens[index].content)
+    address, label = str(tokens[index].attrs["src"]), escape(tokens[index].content)
     if address in env["pictures"]:
-        return f'<img src="{html.escape(env["pictures"][address])}" alt="{label or "Picture"}">'
-    return f"<em>(a picture that is not in the notebook: {html.escape(address[:200])})</em>"
+        return f'<img src="{escape(env["pictures"][address])}" alt="{label or "Picture"}">'
+    return f"<em>(a picture that is not in the notebook: {escape(address[:200])})</em>"
 
 
 def _sanitised(markup: str) -> str:
@@ -125,7 +152,12 @@ def _sanitised(markup: str) -> str:
         attributes=_ATTRIBUTES,
         attribute_filter=_safe_address,
         url_schemes={"data", "http", "https", "mailto"},
-        set_tag_attribute_values={"a": {"target": "_blank"}, "img": {"style": "max-width: 100%"}},
+        set_tag_attribute_values={
+            "a": {"target": "_blank"},
+            "img": {"style": "max-width: 100%"},
+            # An item begins with the marker that was typed.
+            "li": {"style": "list-style-type: none"},
+        },
     )
 
 
