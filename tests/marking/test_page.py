@@ -70,20 +70,23 @@ def test_a_marker_marks_by_keys_over_two_sittings(new_course, browser, tmp_path)
         order = [each.split()[1].rstrip(":") for each in page.locator("option").all_inner_texts()]
         press(page, "f", "c")
         page.keyboard.type(COMMENT)
-        press(page, "Enter", "Shift+Digit3", "q", "1", "Enter", "s")
+        press(page, "Enter", "Escape", "Shift+Digit3", "q", "1", "Enter", "s")
         expect(page.locator("#progress")).to_have_text("4 of 6 marked")
     with browser(path) as page:
         expect(page.locator("#progress")).to_have_text("4 of 6 marked")
         press(page, "m", "3", "Enter")
         expect(page.get_by_role("alert")).to_contain_text("from 0 to 2")
         page.fill("#points", "1,25")
-        press(page, "Enter", "0")
+        press(page, "Enter")
+        page.keyboard.type("Too short.")
+        press(page, "Control+Enter", "0")
         page.get_by_role("button", name="Edit lists").click()
         page.get_by_label("The item's points").first.fill("0.25")
         take_marks(new_course, FIRST, [saved(page, tmp_path / "ann.csv")])
     given = [marks(new_course)[student] for student in order]
     assert [each.cells["written"].by_hand for each in given] == [1.75, 0.75, 0.25, 0.25, 1.25, 0]
-    assert [each.comments.get("written") for each in given] == [None, *[COMMENT] * 3, None, None]
+    comments = [each.comments.get("written") for each in given]
+    assert comments == [None, *[COMMENT] * 3, "Too short.", None]
     assert "\"'=SUM(1)" in (tmp_path / "ann.csv").read_text(encoding="utf-8")
 
     # Another computer starts from the gradebook, and sends back only what is changed there.
