@@ -22,6 +22,8 @@ _WEB = r"(?i:https?://|mailto:)"
 _LINK = re.compile(rf"\[.{{0,300}}?\]\(<?{_WEB}")
 _AUTOLINK = re.compile(f"<{_WEB}")
 _ESCAPE = re.compile(r"\\[*_$`~#<>]")
+# The next dollar sign begins something and ends nothing, as in "$5 when $p = 1$".
+_PRICE = re.compile(r"\$\d[^$]*[\s(`]\$[^\s.,;:)$]")
 
 _OPENS_EMPHASIS = re.compile(r"""(?:^|[\s—–])[(\["'“‘«*~]*\Z""")
 _CLOSES_EMPHASIS = re.compile(r"""[)\]"'”’»*~.,;:!?]*(?:$|[\s—–])|[-'’][^\W\d_]{2}|['’]s\b""")
@@ -49,6 +51,7 @@ def parser() -> MarkdownIt:
     inline.at("escape", _only_at(_ESCAPE, rules_inline.escape))
     inline.at("link", _only_at(_LINK, rules_inline.link))
     inline.at("autolink", _only_at(_AUTOLINK, rules_inline.autolink))
+    inline.after("text", "price", _only_at(_PRICE, _plain_sign))
     for name, rule, is_meant in (
         ("heading", rules_block.heading, _line_matches(_HEADING)),
         ("blockquote", rules_block.blockquote, _line_matches(_QUOTED_SENTENCE)),
@@ -65,6 +68,13 @@ def parser() -> MarkdownIt:
 
 def _only_at(pattern: re.Pattern[str], rule: RuleFuncInlineType) -> RuleFuncInlineType:
     return lambda state, silent: bool(pattern.match(state.src, state.pos)) and rule(state, silent)
+
+
+def _plain_sign(state: StateInline, silent: bool) -> bool:
+    if not silent:
+        state.pending += state.src[state.pos]
+    state.pos += 1
+    return True
 
 
 def _around_words(rule: RuleFuncInlineType) -> RuleFuncInlineType:
