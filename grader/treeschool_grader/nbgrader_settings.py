@@ -32,6 +32,7 @@ STUDENT_VERSION = [
 
 
 def configure(c: Any, root: Path) -> None:
+    """Set nbgrader's configuration `c` for the course folder `root`."""
     c.CourseDirectory.root = str(root)
     c.CourseDirectory.course_id = "treeschool"
     c.CourseDirectory.source_directory = "solutions"
@@ -47,6 +48,7 @@ def configure(c: Any, root: Path) -> None:
     c.GenerateFeedback.preprocessors = [
         _STOCK + "GetGrades",
         _STOCK + "ClearHiddenTests",
+        "treeschool_grader.authoring.tagging.ClearGivenCode",
         "nbconvert.preprocessors.CSSHTMLHeaderPreprocessor",
     ]
     c.Execute.timeout = 180
@@ -59,6 +61,7 @@ def configure(c: Any, root: Path) -> None:
         "result.json",
     ]
     c.ExchangeFactory.release_feedback = "treeschool_grader.course.exchange.ReleaseFeedback"
+    c.ExchangeFactory.release_assignment = "treeschool_grader.release.exchange.ReleaseAssignment"
     _route_formgraders_buttons()
 
 

@@ -6,6 +6,7 @@ import nbformat
 import pytest
 
 from handouts.students import filled_in
+from own_course.editing import small_course
 from support import FIRST, LABS, hand_in, judge, lab_of
 from treeschool_grader.authoring.lab_history import note_handed_out
 from treeschool_grader.course.settings import load_settings
@@ -19,24 +20,17 @@ def settle(course, text):
     (course.root / "course.toml").write_text(f"format = 1\n{text}")
 
 
-@pytest.mark.parametrize(
-    ("settings", "warning"),
-    [
-        ("", "has no due date"),
-        ("[due]\n1 = 2999-01-01", "is open until 2999-01-01"),
-        (
-            '[due]\n1 = 2020-01-01\n[[extensions]]\nstudent = "ada"\nlab = "1"\nuntil = 2999-01-01',
-            "an extension keeps open",
-        ),
-        ("[due]\n1 = 2020-01-01", None),
-    ],
-)
-def test_it_warns_of_answers_whose_lab_is_still_open(new_course, tmp_path, settings, warning):
-    settle(new_course, settings)
-    lines, warnings = release(new_course, [FIRST, SECOND], tmp_path / "out", solutions=True)
-    assert any(f"show answers of {FIRST}: " in line for line in lines)
-    about_it = [each for each in warnings if FIRST in each]
-    assert [warning in each for each in about_it] == ([True, True] if warning else [])
+@pytest.fixture
+def new_course(tmp_path):
+    return small_course(tmp_path / "course", FIRST, SECOND)
+
+
+@pytest.mark.parametrize(("year", "n_warnings"), [(2999, 1), (2020, 0)])
+def test_it_warns_of_solutions_whose_lab_is_still_open(new_course, tmp_path, year, n_warnings):
+    settle(new_course, f"[due]\n1 = {year}-01-01")
+    _, warnings = release(new_course, [FIRST], tmp_path / "out", colab=True, solutions=True)
+    said = f"These are the solutions of {FIRST}, which is open until 2999-01-01 23:59."
+    assert warnings == [said] * n_warnings
 
 
 @pytest.mark.parametrize(

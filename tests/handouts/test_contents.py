@@ -5,6 +5,7 @@ import bz2
 import io
 import json
 import re
+from functools import cache
 from zipfile import ZipFile
 
 import nbformat
@@ -12,11 +13,12 @@ import pytest
 
 from handouts.students import as_released, in_one_file
 from support import CHECKOUT, FIRST, LABS, lab_of
+from treeschool.notebook.parsing import split
 from treeschool.notebook.roles import END, START, WRITTEN
 from treeschool_grader.course.course_lab import declaration_of
-from treeschool_grader.release.cautions import revealed_answers
 from treeschool_grader.release.package_files import students_toolkit
 from treeschool_grader.release.released_lab import as_file, source_of
+from treeschool_grader.release.withholding import copied_answers, withhold
 
 
 def squeezed(text):
@@ -57,15 +59,21 @@ def assert_holds_only(listed, everything, labs):
                 assert [line for line in map(squeezed, prose) if line in everything] == []
 
 
+@cache
+def copied():
+    return copied_answers(CHECKOUT, LABS)
+
+
 def listed_for(lab):
-    return {name for names in revealed_answers(CHECKOUT, [lab]).values() for name in names}
+    return {answer.name for answer in copied()[lab]}
 
 
 def test_the_toolkit_holds_no_answer_and_no_lesson():
     everything = text_of(students_toolkit())
     assert_holds_only(set(), everything, LABS)
     for lab in LABS:
-        texts = [cell.source for cell in lab_of(lab).cells if cell.kind == "markdown"]
+        lesson = [cell for cell in lab_of(lab).cells if not lab_of(lab).is_answer(cell)]
+        texts = [c.source for c in lesson if c.kind == "markdown" or "def " in c.source]
         assert not [text for text in texts if len(text) > 80 and squeezed(text) in everything]
 
 
@@ -74,6 +82,15 @@ def test_a_lab_and_its_checks_hold_no_answer_but_those_listed(lab):
     files = {"lab.ipynb": as_file(as_released(lab).notebook), **as_released(lab).checks}
     assert_holds_only(listed_for(lab), text_of(files), [lab])
     assert "###Workedsolution" not in text_of(files)
+
+
+@pytest.mark.parametrize("lab", LABS)
+def test_while_every_lab_is_open_it_holds_no_answer_at_all(lab):
+    notebook, checks = withhold(as_released(lab).notebook, as_released(lab).checks, copied()[lab])
+    assert_holds_only(set(), text_of({"lab.ipynb": as_file(notebook), **checks}), [])
+    nbformat.validate(nbformat.reads(as_file(notebook).decode(), 4))
+    code = "\n".join(source_of(cell) for cell in notebook["cells"] if cell["cell_type"] == "code")
+    assert lab_of(lab).given <= {name for each in split(code)[0] for name in each.binds}
 
 
 @pytest.mark.parametrize(

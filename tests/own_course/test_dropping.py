@@ -16,13 +16,16 @@ from own_course.editing import (
     handed_in,
     judged,
     points,
+    small_course,
 )
-from support import FIRST, LABS, lab_of, sitting
+from support import FIRST, LABS, lab_of, sitting, treeschool
 from treeschool.notebook.lab import public_lab
+from treeschool.notebook.parsing import split
 from treeschool_grader.authoring.build import build
 from treeschool_grader.authoring.creation import own_copy
 from treeschool_grader.course.course_lab import load_lab
 from treeschool_grader.errors import UsageError
+from treeschool_grader.release.handout import release
 
 GROWING, PRUNING = LABS[1], LABS[4]
 BEST = "get_best_split"
@@ -40,6 +43,66 @@ def students_lab(course, lab):
 
 def test_a_course_as_it_comes_needs_no_build(new_course):
     assert build(new_course, LABS) == []
+
+
+@pytest.mark.parametrize("lab", LABS)
+def test_the_text_that_sets_an_exercise_has_a_cell_to_itself(lab):
+    cells = lab_of(lab).cells
+    for above, cell in zip(cells, cells[1:], strict=False):
+        if (cell.grade_id or "").startswith("answer_"):
+            assert re.match("### (Exercise|Project|Capstone)", above.source), cell.grade_id
+            assert not re.search(r"\n#{1,3} ", re.sub(r"(?s)```.*?```", "", above.source))
+
+
+@pytest.mark.parametrize("lab", LABS)
+def test_dropping_an_exercise_strands_no_helper_that_has_no_need_of_it(lab):
+    """That happens if a helper shares its cell with a function that calls the exercise."""
+    cells = [split(cell.source)[0] for cell in lab_of(lab).cells if cell.kind == "code"]
+    cells = [cell for cell in cells if not any(each.text.startswith("needs(") for each in cell)]
+    for dropped in lab_of(lab).exercises:
+        by_cell, by_statement = {dropped}, {dropped}
+        for cell in cells:
+            if any(each.reads & by_cell for each in cell):
+                assert any(each.reads & by_statement for each in cell), (dropped, cell[0].text)
+                by_cell.update(*(each.binds for each in cell if each.kind != "import"))
+            for each in cell * 2:
+                by_statement |= each.binds if each.reads & by_statement else set()
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("split_dataset", "== 1", "== 0"),
+        ("compute_entropy", "len(y) == 0", "len(y) == 0 or len(y) > 12"),
+    ],
+)
+def test_a_model_answer_that_disagrees_with_the_tests_stops_build_and_release(
+    tmp_path, name, old, new
+):
+    course = small_course(tmp_path / "course", FIRST)
+    with Solution(course) as lab:
+        assert old in lab[f"answer_{name}"].source
+        lab[f"answer_{name}"].source = lab[f"answer_{name}"].source.replace(old, new)
+    message = refusal(course, FIRST)
+    assert f"FUNCTION: {name}`) is a model answer that fails the tests of {name}" in message
+    with pytest.raises(UsageError, match="a model answer that fails"):
+        release(course, [FIRST], tmp_path / "out", solutions=True)
+
+
+def test_so_does_given_code_that_was_changed_under_a_model_answer(tmp_path):
+    course = small_course(tmp_path / "course", GROWING)
+    with Solution(course, GROWING) as lab:
+        cell = lab["given_compute_entropy"]
+        cell.source = "# GIVEN\n" + cell.source.partition("\n")[2].replace("log2", "log")
+    assert "fails the tests of best_threshold" in refusal(course, GROWING)
+
+
+def test_build_names_each_lab_once_and_ends_with_its_note(tmp_path):
+    course = small_course(tmp_path / "course", FIRST)
+    with Solution(course) as lab:
+        lab.cells.append(code("import scipy.signal, yaml"))
+    changed, note = treeschool(course, "build").stdout.splitlines()
+    assert changed.startswith(f"updated: {FIRST} (") and note.startswith("Note: ")
 
 
 def test_dropping_several_and_then_the_cells_that_the_build_lists(new_course):

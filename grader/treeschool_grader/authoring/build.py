@@ -21,7 +21,7 @@ from treeschool_grader.authoring.validation import require_no_secrets, validate
 from treeschool_grader.course import Course
 from treeschool_grader.course.course_lab import CourseLab, files_named, lab_from, load_lab
 from treeschool_grader.course.own_cells import other_libraries
-from treeschool_grader.course.settings import Limits, load_settings
+from treeschool_grader.course.settings import Settings, load_settings
 from treeschool_grader.errors import GraderError, UsageError
 from treeschool_grader.files import write_whole
 
@@ -113,8 +113,8 @@ class _Builder:
             **{course.notebook(name).parent / path: content for path, content in beside.items()},
         }
         if owns_toolkit:
-            return files | _folder(PUBLIC / name, lab_file(name, student, Limits(), lab), suites)
-        about: str | None = lab_file(name, student, load_settings(course).limits, lab)
+            return files | _folder(PUBLIC / name, lab_file(name, student, Settings(), lab), suites)
+        about: str | None = lab_file(name, student, load_settings(course), lab)
         if lab.declaration or _differs_from_toolkit(name, about):
             suites = {each: _toolkits(name, f"{each}.json") for each in lab.declared} | suites
         else:
@@ -167,9 +167,8 @@ def _differs_from_toolkit(lab: str, about: str | None) -> bool:
     def essentials(text: str) -> Any:
         entry = json.loads(text or "{}")
         cells = entry.get("cells", [])
-        return entry.get("own"), [
-            c for c in cells if c["kind"] == "code" or WRITTEN.match(c["source"])
-        ]
+        code = [c for c in cells if c["kind"] == "code" or WRITTEN.match(c["source"])]
+        return entry.get("own"), entry.get("not_required"), code
 
     return bool(essentials(about or "") != essentials(_toolkits(lab, LAB_FILE)))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -30,10 +30,20 @@ def packaged_base(packaged: Course, lab: str) -> Base:
     return base_of(json.loads(packaged.solution(lab).read_bytes())["cells"])
 
 
-def note_handed_out(course: Course, labs: Iterable[str]) -> None:
-    path = course.private / "handed_out.json"
+def note_handed_out(
+    course: Course, labs: Iterable[str], shown: Mapping[str, str] | None = None
+) -> None:
+    """Record that students get these labs. `shown` has, by lab, a lab that shows its answers."""
     with course.lock():
-        _write(path, _read(path) | dict.fromkeys(labs, True))
+        for name, entries in (("handed_out", dict.fromkeys(labs, True)), ("shown", shown)):
+            if entries:
+                path = course.private / f"{name}.json"
+                _write(path, _read(path) | dict(entries))
+
+
+def answers_shown(course: Course) -> dict[str, str]:
+    """Return, by lab, a lab that was released with some of its answers in given cells."""
+    return _read(course.private / "shown.json")
 
 
 def was_released(course: Course, lab: str) -> bool:
@@ -52,7 +62,7 @@ def why_students_have(course: Course, lab: str) -> str | None:
 
 
 def _bases_file(course: Course) -> Path:
-    """It lies with the solutions, so that it goes wherever they are copied or committed."""
+    """Return the file of bases. It lies with the solutions, so that it is copied with them."""
     return course.root / "solutions" / ".packaged.json"
 
 

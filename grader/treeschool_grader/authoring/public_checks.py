@@ -19,7 +19,7 @@ from treeschool.run.here import run_here
 from treeschool.run.steps import load_answer
 from treeschool_grader.course.course_lab import CourseLab, declaration_of
 from treeschool_grader.course.own_cells import public_part
-from treeschool_grader.course.settings import Limits
+from treeschool_grader.course.settings import Settings
 from treeschool_grader.declare import Equal, Exercise, Mistake
 from treeschool_grader.errors import UsageError
 from treeschool_grader.labs.hidden_cases import make_case, toolkit_path
@@ -29,7 +29,7 @@ SAME_NUMBERS = Equal(rtol=1e-9, atol=1e-12)
 
 
 def lab_file(
-    name: str, student_version: Any, limits: Limits, solved: CourseLab | None = None
+    name: str, student_version: Any, settings: Settings, solved: CourseLab | None = None
 ) -> str:
     """Write what `public_lab` reads: the student's cells, and the limits that they should know.
 
@@ -39,9 +39,11 @@ def lab_file(
     own = public_part(solved.own) if solved else Additions()
     entry: dict[str, Any] = {
         "version": lab.version,
-        "notebook_mb": limits.notebook_mb,
-        "memory_mb": limits.memory_mb,
+        "notebook_mb": settings.limits.notebook_mb,
+        "memory_mb": settings.limits.memory_mb,
     }
+    if uncounted := (solved or lab).uncounted(settings.count_optional):
+        entry["not_required"] = uncounted
     cells: list[dict[str, Any]] = [{"kind": c.kind, "source": c.source} for c in lab.cells]
     if any(asdict(own).values()) or len(lab.questions) > 1:
         entry["own"] = asdict(own)

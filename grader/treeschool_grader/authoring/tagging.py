@@ -9,7 +9,7 @@ from typing import Any
 from nbgrader.preprocessors import ComputeChecksums, NbGraderPreprocessor, SaveCells
 
 from treeschool.notebook.old_names import with_new_names
-from treeschool.notebook.roles import WORKED
+from treeschool.notebook.roles import GIVEN, WORKED
 from treeschool_grader.course.regions import (
     as_autograded,
     exercise_run_by,
@@ -70,3 +70,12 @@ class ClearWorkedSolutions(NbGraderPreprocessor):
             if cell.cell_type == "code" or not WORKED.match(cell.source)
         ]
         return notebook, resources
+
+
+class ClearGivenCode(NbGraderPreprocessor):
+    """Leaves given code out of feedback, since it may answer a lab that is still open."""
+
+    def preprocess_cell(self, cell: Any, resources: Any, index: int) -> tuple[Any, Any]:
+        if cell.cell_type == "code" and cell.source.startswith(GIVEN):
+            cell.source = cell.source.partition("\n")[0]
+        return cell, resources

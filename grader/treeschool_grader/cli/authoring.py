@@ -28,27 +28,46 @@ def release(
     solutions: Annotated[
         bool, typer.Option("--solutions", help="Write the solved labs, for after the deadline.")
     ] = False,
+    show_answers: Annotated[
+        str | None,
+        typer.Option(
+            metavar="LAB,...",
+            help="Labs whose answers given cells may show, such as those that your course skips.",
+        ),
+    ] = None,
     folder: CourseOption = HERE,
 ) -> None:
     """Make the students' package: these labs and the toolkit, and no hidden test."""
     from treeschool_grader.release.handout import release
 
     course = course_at(folder)
-    revealed, warnings = release(
-        course, labs_named(course, [labs]), destination, colab=colab, solutions=solutions
+    lines, warnings = release(
+        course,
+        labs_named(course, [labs]),
+        destination,
+        colab=colab,
+        solutions=solutions,
+        show_answers=labs_named(course, [show_answers]) if show_answers else (),
     )
-    typer.echo("\n".join([*revealed, f"Wrote {destination}"]))
+    typer.echo("\n".join([*lines, f"Wrote {destination}"]))
     warn(warnings)
 
 
 @app.command()
-def gradescope(lab: LabArgument, out: OutOption, folder: CourseOption = HERE) -> None:
+def gradescope(
+    lab: LabArgument,
+    out: OutOption,
+    memory: Annotated[
+        int, typer.Option(metavar="MB", help="The memory of the assignment's container.")
+    ] = 768,
+    folder: CourseOption = HERE,
+) -> None:
     """Make a Gradescope autograder zip. It holds the answers: keep it from students."""
     from treeschool_grader.release.gradescope import write_autograder
 
     course = course_at(folder)
-    write_autograder(course, course.lab_named(lab), out)
-    typer.echo(f"Wrote {out}")
+    advice = write_autograder(course, course.lab_named(lab), out, memory)
+    typer.echo(f"Wrote {out}\n{advice}")
 
 
 @app.command()

@@ -291,6 +291,11 @@ class CourseLab(Lab):
             )
         return self.points[self.test_id(exercise)]
 
+    def uncounted(self, count_optional: Collection[str]) -> list[str]:
+        """Return the optional exercises and questions, or none if the course counts this lab's."""
+        ids = {name: self.test_id(name) for name in self.exercises} | {q: q for q in self.questions}
+        return [n for n in ids if ids[n] in self.optional and self.name not in count_optional]
+
     @property
     def total_points(self) -> float:
         """The automatic points, without the written answer's."""

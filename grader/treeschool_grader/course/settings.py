@@ -58,6 +58,7 @@ class Settings:
     extensions: Mapping[tuple[str, str | None], Extension] = field(default_factory=dict)
     limits: Limits = Limits()
     final: FinalPolicy = FinalPolicy()
+    count_optional: frozenset[str] = frozenset()
 
 
 def load_settings(course: Course) -> Settings:
@@ -71,7 +72,10 @@ def load_settings(course: Course) -> Settings:
 
 
 def _settings(course: Course, document: dict[str, Any]) -> Settings:
-    _table(document, "", ("format", "time_zone", "due", "late", "extensions", "limits", "final"))
+    keys = ("format", "time_zone", "due", "late", "extensions", "limits", "final", "count_optional")
+    _table(document, "", keys)
+    if not isinstance(counted := document.get("count_optional", []), list):
+        raise UsageError("count_optional must be a list of labs, such as [5].")
     if "format" not in document:
         raise UsageError(f"the line `format = {FORMAT}` is missing from the top.")
     if document["format"] != FORMAT:
@@ -90,6 +94,7 @@ def _settings(course: Course, document: dict[str, Any]) -> Settings:
         extensions=_extensions(course, document.get("extensions", []), zone, due),
         limits=_limits(document.get("limits", {})),
         final=_final_policy(course, document.get("final", {})),
+        count_optional=frozenset(_lab(course, str(name), "count_optional") for name in counted),
     )
 
 

@@ -14,6 +14,7 @@ from treeschool.model.suite import Suite
 from treeschool.model.values import brief, clipped
 from treeschool.notebook.code import StudentCode
 from treeschool.notebook.document import Document, Unreadable, parse
+from treeschool.notebook.lab import lab_named_in
 from treeschool.notebook.roles import GRADED
 from treeschool.notebook.statements import Entry
 from treeschool.notebook.written import find_answers
@@ -63,6 +64,20 @@ class Judge:
         *,
         clues: bool = False,
     ) -> list[Finding]:
+        """Judge with our given code, so that a mistake in an earlier lab is not charged again.
+
+        An answer may rely on the student's version of that code, so the better result counts.
+        """
+        ours = self._findings(code.without_copies, list(names), files, clues)
+        begun = [each.exercise for each in ours if each.state not in ("passed", "not_attempted")]
+        if code.without_copies is code or not (again := list(filter(code.copies_used, begun))):
+            return ours
+        theirs = {each.exercise: each for each in self._findings(code, again, files, clues)}
+        return [max(each, theirs.get(each.exercise, each), key=_share) for each in ours]
+
+    def _findings(
+        self, code: StudentCode, names: list[str], files: Mapping[str, bytes], clues: bool
+    ) -> list[Finding]:
         with Runner(self._sandbox, {**files, **self.lab.files}, self._time_factor) as runner:
             answers = SavedAnswers(code, runner)
             found = examine(self.lab, answers, names)
@@ -92,16 +107,23 @@ class Judge:
         return result
 
     def _require_this_lab(self, document: Document, code: StudentCode) -> None:
-        marked = {name for cell in document.cells for name in GRADED.findall(cell.source)}
+        marked = [name for cell in document.cells for name in GRADED.findall(cell.source)]
         names = list(self.lab.exercises)
+        # A later lab may have this one's answers pasted in, above its own.
+        if (
+            marked
+            and marked[-1] not in names
+            and lab_named_in(document) not in (None, self.lab.name)
+        ):
+            marked = [name for name in marked if name not in names]
         # An instructor's own answers may have no such line, and a lab may have no exercise at all.
-        if not marked.isdisjoint(names) or self._has_own_cells(document):
+        if set(marked) & set(names) or self._has_own_cells(document):
             return
         # A later lab defines this one's functions too, in its given cells.
         if document.lab not in (None, self.lab.name):
             raise Unreadable(f"The notebook is {clipped(str(document.lab), 60)}, another lab.")
         if marked:
-            theirs = clipped(", ".join(sorted(marked)), 120)
+            theirs = clipped(", ".join(sorted(set(marked))), 120)
             raise Unreadable(f"The notebook is another lab's: its exercises are {theirs}.")
         if names and not any(map(code.answer, names)):
             raise Unreadable(f"The file defines none of this lab's functions, such as {names[0]}.")
@@ -155,9 +177,13 @@ class Judge:
                 result.written_marker = found.has_marker
 
 
+def _share(finding: Finding) -> float:
+    return finding.share
+
+
 def _answers_code(code: StudentCode, exercise: str) -> list[Entry]:
     """Return an answer and what it may depend on, without other exercises or earlier attempts."""
-    name = code.lab.answer_of(exercise)
+    name, code = code.lab.answer_of(exercise), code.without_copies
     _, entries = code.related(name, without=code.lab.exercises.keys() - {name})
     superseded = set(code.attempts(name)) - {code.answer(name)}
     return [entry for entry in entries if entry not in superseded]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -21,23 +21,39 @@ from treeschool_grader.learner.own_notebook import own_notebook
 
 @dataclass(frozen=True)
 class LabProgress:
-    """`states` is by exercise. It is empty where `trouble` says why the notebook was not read."""
+    """The state of each exercise in a learner's copy of one lab.
+
+    `optional` has the states of the optional exercises, and `states` those of the others. Both are
+    empty where `trouble` says why the notebook was not read.
+    """
 
     lab: str
     states: dict[str, State] = field(default_factory=dict)
     is_written: bool = False
     trouble: str = ""
+    optional: dict[str, State] = field(default_factory=dict)
+    order: Sequence[str] = ()
 
     @property
     def n_passed(self) -> int:
         return list(self.states.values()).count("passed")
 
     @property
+    def summary(self) -> str:
+        signs = " ".join(map(sign_of, self.states.values()))
+        parts = [f"{signs:<21}", f"{self.n_passed} of {len(self.states)}"]
+        if self.is_written:
+            parts.append("question answered")
+        if self.optional:
+            parts.append(f"optional: {' '.join(map(sign_of, self.optional.values()))}")
+        return self.trouble or "  ".join(parts)
+
+    @property
     def next_step(self) -> str | None:
-        for number, (name, state) in enumerate(self.states.items(), start=1):
+        for name, state in self.states.items():
             if state != "passed":
                 task = "write" if state == "not_attempted" else "mend"
-                return f"{task} exercise {number}, {name}"
+                return f"{task} exercise {self.order.index(name) + 1}, {name}"
         return "answer the question in words" if self.states and not self.is_written else None
 
     @property
@@ -53,12 +69,10 @@ def progress_lines(course: Course, work: Path) -> Iterator[str]:
     labs, width = [], max(map(len, course.labs()))
     for name in course.labs():
         labs.append(lab := _progress(name, work))
-        signs = " ".join(map(sign_of, lab.states.values()))
-        words = "question answered" if lab.is_written else ""
-        line = lab.trouble or f"{signs:<21}  {lab.n_passed} of {len(lab.states)}  {words}"
-        yield f"{name:<{width}}  {line}".rstrip()
+        yield f"{name:<{width}}  {lab.summary}"
     passed, total = sum(lab.n_passed for lab in labs), sum(len(lab.states) for lab in labs)
-    yield f"\n{passed} of {total} exercises pass in your saved notebooks."
+    which = "required exercises" if any(lab.optional for lab in labs) else "exercises"
+    yield f"\n{passed} of {total} {which} pass in your saved notebooks."
     # A learner may skip a part, so go on from the furthest lab that they have begun.
     furthest = max((n for n, lab in enumerate(labs) if lab.is_begun), default=0)
     for lab in labs[furthest:] + labs[:furthest]:
@@ -78,5 +92,7 @@ def _progress(name: str, work: Path) -> LabProgress:
         return LabProgress(name, trouble=f"Cannot check {path.name}. {error}")
     code, files = StudentCode(document, lab), files_beside(path.parent, document)
     states = {each.exercise: each.state for each in saved_findings(code, files, clues=False)}
-    written = find_answers(document.cells, lab.cells).values()
-    return LabProgress(name, states, all(answer.cells for answer in written))
+    optional = {each: states.pop(each) for each in lab.not_required if each in states}
+    answers = find_answers(document.cells, lab.cells)
+    is_written = all(answers[each].cells for each in answers if each not in lab.not_required)
+    return LabProgress(name, states, is_written, optional=optional, order=list(lab.exercises))

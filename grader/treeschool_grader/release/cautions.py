@@ -4,40 +4,95 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
 
-from treeschool_grader.authoring.lab_history import was_released
+from treeschool_grader.authoring.lab_history import answers_shown, was_released
 from treeschool_grader.course import Course
-from treeschool_grader.course.course_lab import copied_names, load_lab
+from treeschool_grader.course.course_lab import load_lab
 from treeschool_grader.course.deadlines import deadline_for
-from treeschool_grader.course.settings import Settings
+from treeschool_grader.course.settings import Settings, load_settings
+from treeschool_grader.release.withholding import CopiedAnswer
 
 _YOU_NEED = re.compile(r"\*\*You need:\*\*(.*)")
 _LABS = re.compile(r"\b[Ll]abs? (\d+(?:(?:,|,? and|,? or| to) \d+)*)")
 
 
-def revealed_answers(course: Course, labs: Sequence[str]) -> dict[tuple[str, str], list[str]]:
-    """Return the exercises that given cells answer, by the cells' lab and the exercises' lab."""
-    loaded = {lab: load_lab(course, lab) for lab in course.labs()}
-    home = {name: lab for lab in loaded for name in loaded[lab].exercises}
-    revealed = defaultdict(list)
-    for lab in labs:
-        for cell in loaded[lab].cells:
-            for name in copied_names(cell.source):
-                if name in home:
-                    revealed[lab, home[name]].append(name)
-    return dict(revealed)
-
-
-def still_open(settings: Settings, lab: str) -> str | None:
-    """Say why work on a lab may still come in on time, if it may."""
+def last_deadline(course: Course, lab: str) -> datetime | None:
+    """Return the last moment at which anyone's work on a lab is on time, or None with no date."""
+    settings = load_settings(course)
     if lab not in settings.due:
-        return "has no due date in course.toml"
+        return None
     extended = (deadline_for(settings, lab, student) for student, _ in settings.extensions)
     last = max([settings.due[lab], *filter(None, extended)])
-    how = "is open" if last == settings.due[lab] else "an extension keeps open"
-    return f"{how} until {last:%Y-%m-%d %H:%M}" if last > datetime.now(UTC) else None
+    return last + timedelta(minutes=settings.late.grace_minutes)
+
+
+def why_open(course: Course, lab: str) -> str | None:
+    """Return why work on a lab may still come in on time, to follow "which". None if it cannot."""
+    if (last := last_deadline(course, lab)) is None:
+        return "has no due date in course.toml"
+    return f"is open until {last:%Y-%m-%d %H:%M}" if last > datetime.now(UTC) else None
+
+
+@dataclass
+class Disclosure:
+    """Which copied answers a release leaves out and which it shows, and what to say of that.
+
+    withheld  by released lab, the answers that students paste in themselves
+    shown     by lab, a released lab that shows some of its answers
+    """
+
+    withheld: dict[str, list[CopiedAnswer]] = field(default_factory=dict)
+    shown: dict[str, str] = field(default_factory=dict)
+    lines: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+def disclosure(
+    course: Course, copied: Mapping[str, Sequence[CopiedAnswer]], allowed: Collection[str] = ()
+) -> Disclosure:
+    """Decide what each lab in `copied` withholds. The answers of `allowed` labs may be shown."""
+    plan, had = Disclosure(), _labs_had(course, load_settings(course), copied)
+    homes = {answer.home for answers in copied.values() for answer in answers}
+    reasons = {h: "is released with it" if h in copied else why_open(course, h) for h in homes}
+    for lab, answers in copied.items():
+        plan.withheld[lab] = [a for a in answers if reasons[a.home] and a.home not in allowed]
+        names = defaultdict(list)
+        for answer in answers:
+            names[answer.home].append(answer.name)
+        for home in names:
+            listed = ", ".join(names[home])
+            if home in allowed or not reasons[home]:
+                plan.shown[home] = lab
+                plan.lines.append(f"The given cells of {lab} show answers of {home}: {listed}")
+                continue
+            plan.lines.append(
+                f"{lab} asks students to paste their own answers of {home}, which {reasons[home]}: "
+                + listed
+            )
+            if home not in had:
+                plan.warnings.append(
+                    f"{home} has not been handed out, so students have nothing to paste into "
+                    f"{lab}. If your course skips it, release {lab} with `--show-answers {home}`."
+                )
+    return plan
+
+
+def already_shown(course: Course, labs: Sequence[str]) -> Iterator[str]:
+    """Warn of each of these labs that is open, though an earlier release showed its answers."""
+    for lab, later in answers_shown(course).items():
+        if lab in labs and why_open(course, lab):
+            yield f"Students may know answers of {lab}: {later} was released with them."
+
+
+def _labs_had(course: Course, settings: Settings, releasing: Collection[str]) -> set[str]:
+    """Return the labs that students get now, and those that there is a sign of their having had."""
+    past = [lab for lab, due in settings.due.items() if due < datetime.now(UTC)]
+    graded = [folder.name for folder in course.root.glob("submitted/*/*")]
+    posted = [lab for lab in course.labs() if was_released(course, lab)]
+    return {*releasing, *past, *graded, *posted}
 
 
 def prerequisites(opening: str) -> list[set[int]]:
@@ -58,10 +113,7 @@ def prerequisites(opening: str) -> list[set[int]]:
 
 def missing_prerequisites(course: Course, settings: Settings, labs: Sequence[str]) -> Iterator[str]:
     """Warn of each lab that these build on, if there is no sign that students have had it."""
-    past = [lab for lab, due in settings.due.items() if due < datetime.now(UTC)]
-    graded = [folder.name for folder in course.root.glob("submitted/*/*")]
-    posted = [lab for lab in course.labs() if was_released(course, lab)]
-    had = {name.partition("_")[0].lstrip("0") for name in (*labs, *past, *graded, *posted)}
+    had = {name.partition("_")[0].lstrip("0") for name in _labs_had(course, settings, labs)}
     for lab in labs:
         for choices in prerequisites(load_lab(course, lab).cells[0].source):
             if had.isdisjoint(numbers := list(map(str, sorted(choices)))):

@@ -8,6 +8,8 @@ from importlib.metadata import packages_distributions, version
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+import tomlkit
+
 import treeschool_grader
 import treeschool_reference
 from treeschool.notebook.lab import CHECKS
@@ -15,25 +17,36 @@ from treeschool_grader.course import Course
 from treeschool_grader.course.course_lab import CourseLab, load_lab
 from treeschool_grader.course.own_cells import other_libraries
 from treeschool_grader.course.settings import FORMAT, load_settings
+from treeschool_grader.errors import UsageError
 from treeschool_grader.files import package_files, write_whole
 from treeschool_grader.release.package_files import (
     TEMPLATES,
     TOOLKIT_NEEDS,
     requirements,
-    toolkit_files,
+    students_toolkit,
 )
 
 _JUDGE_NEEDS = {"filelock", "py-landlock", "pyseccomp", "tzdata"}
+# What the judge and the sandbox's server need, beside the student's process.
+_JUDGE_MB = 256
 _SCRIPTS = ("setup.sh", "run_autograder")
 
 
-def write_autograder(course: Course, lab: str, out: Path) -> None:
-    loaded = load_lab(course, lab)
+def write_autograder(course: Course, lab: str, out: Path, container_mb: int) -> str:
+    """Write the zip for a container with this much memory. Return what to set on Gradescope."""
+    if container_mb < 2 * _JUDGE_MB:
+        raise UsageError(f"The container needs at least {2 * _JUDGE_MB} MB of memory.")
+    loaded, settings = load_lab(course, lab), load_settings(course)
     loaded.require_built()
     checks = {f"{CHECKS}/{n}.json": text.encode() for n, text in loaded.built_checks.items()}
     beside = loaded.files | checks
-    limits = asdict(load_settings(course).limits)
-    settings = [f"format = {FORMAT}", "[limits]", *(f"{k} = {v}" for k, v in limits.items())]
+    # Past the container's memory the judge itself would be killed, and no exercise would score.
+    memory_mb = min(settings.limits.memory_mb, container_mb - _JUDGE_MB)
+    shipped = {
+        "format": FORMAT,
+        "count_optional": sorted(settings.count_optional & {lab}),
+        "limits": asdict(settings.limits) | {"memory_mb": memory_mb},
+    }
     judge = package_files(Path(treeschool_grader.__path__[0]))
     judge |= package_files(Path(treeschool_reference.__path__[0]))
     files: dict[str, str | bytes] = {
@@ -42,9 +55,10 @@ def write_autograder(course: Course, lab: str, out: Path) -> None:
         "requirements.txt": "\n".join(
             [*requirements(TOOLKIT_NEEDS | _JUDGE_NEEDS), *_own_needs(loaded)]
         ),
-        **toolkit_files(course, [lab]),
+        # Students' code can read the toolkit, so it is the one that they have already.
+        **students_toolkit(),
         **{f"grader/{name}": content for name, content in judge.items()},
-        "course/course.toml": "\n".join(settings),
+        "course/course.toml": tomlkit.dumps(shipped),
         "course/.treeschool/secret": course.secret(),
         f"course/solutions/{lab}/{lab}.ipynb": course.solution(lab).read_bytes(),
         **{f"course/solutions/{lab}/{name}": content for name, content in beside.items()},
@@ -59,6 +73,12 @@ def write_autograder(course: Course, lab: str, out: Path) -> None:
             entry.external_attr = (0o100755 if name in _SCRIPTS else 0o100644) << 16
             archive.writestr(entry, content, ZIP_DEFLATED)
     write_whole(out, packed.getvalue())
+    optional = loaded.uncounted(settings.count_optional)
+    points = sum(loaded.max_points(name) for name in loaded.exercises if name not in optional)
+    return (
+        f"On Gradescope, set the autograder's points to {points:g}. In a container of "
+        f"{container_mb} MB, students' code may use {memory_mb} MB."
+    )
 
 
 def _own_needs(lab: CourseLab) -> list[str]:

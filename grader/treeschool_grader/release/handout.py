@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from string import Template
@@ -14,9 +14,10 @@ from treeschool_grader.authoring.transaction import apply, require_new_folder
 from treeschool_grader.course import Course
 from treeschool_grader.course.settings import load_settings
 from treeschool_grader.release.cautions import (
+    already_shown,
+    disclosure,
     missing_prerequisites,
-    revealed_answers,
-    still_open,
+    why_open,
 )
 from treeschool_grader.release.one_file import one_file
 from treeschool_grader.release.package_files import (
@@ -26,6 +27,7 @@ from treeschool_grader.release.package_files import (
     students_toolkit,
 )
 from treeschool_grader.release.released_lab import ReleasedLab, as_file, built_copy, released_lab
+from treeschool_grader.release.withholding import copied_answers
 
 _STALE = (
     "notebooks/ is out of date, so these labs were made afresh from solutions/. "
@@ -40,33 +42,33 @@ def release(
     *,
     colab: bool = False,
     solutions: bool = False,
+    show_answers: Collection[str] = (),
 ) -> tuple[list[str], list[str]]:
-    """Write the labs. Return a line on each set of answers that they reveal, and warnings."""
+    """Write the labs. Return a line on each set of answers that they copy, and warnings.
+
+    The answers of a lab that is still open are withheld, unless it is in `show_answers`.
+    """
     require_new_folder(folder, "Name a new one, so nothing is mixed in.")
     settings = load_settings(course)
+    allowed = {*show_answers, *(labs if solutions else ())}
     with built_copy(course, labs) as (built, was_stale):
-        released = [released_lab(built, settings, lab, solved=solutions) for lab in labs]
-        revealed = revealed_answers(built, labs)
+        plan = disclosure(course, copied_answers(built, labs), allowed)
+        released = [
+            released_lab(built, settings, lab, solved=solutions, withheld=plan.withheld[lab])
+            for lab in labs
+        ]
     files = {f"{e.stem}.ipynb": one_file(e) for e in released} if colab else _handout(released)
-    lines = [
-        f"The given cells of {lab} show answers of {earlier}: {', '.join(names)}"
-        for (lab, earlier), names in revealed.items()
-    ]
     warnings = [_STALE] if was_stale else []
-    warnings += [
-        f"{lab} shows answers of {earlier}, which {when}."
-        for lab, earlier in revealed
-        if (when := still_open(settings, earlier))
-    ]
     if solutions:
-        opened = {lab: when for lab in labs if (when := still_open(settings, lab))}
+        opened = {lab: when for lab in labs if (when := why_open(course, lab))}
         warnings += [f"These are the solutions of {lab}, which {opened[lab]}." for lab in opened]
     else:
+        warnings += [*plan.warnings, *already_shown(course, labs)]
         warnings += missing_prerequisites(course, settings, labs)
     # Noted first: a lab that is wrongly taken as handed out is only left alone by `upgrade`.
-    note_handed_out(course, labs)
+    note_handed_out(course, labs, plan.shown)
     apply(folder, files, "release")
-    return lines, warnings
+    return plan.lines, warnings
 
 
 def _handout(labs: Sequence[ReleasedLab]) -> dict[str, bytes]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -20,11 +20,15 @@ from treeschool_grader.course.regions import HIDDEN_TESTS, MARK_SCHEME, has_regi
 from treeschool_grader.course.rubric import split_rubric
 from treeschool_grader.course.settings import Settings
 from treeschool_grader.files import package_files
+from treeschool_grader.release.withholding import CopiedAnswer, withhold
 
 
 @dataclass(frozen=True)
 class ReleasedLab:
-    """`stem` names its file and folder. `files` are the course's own, by path from the notebook."""
+    """A lab that is ready to hand out: its notebook, its public checks, and the course's files.
+
+    `stem` names its file and its folder. `files` are by their path from the notebook.
+    """
 
     stem: str
     name: str
@@ -41,29 +45,42 @@ class ReleasedLab:
 def built_copy(course: Course, labs: Sequence[str]) -> Iterator[tuple[Course, bool]]:
     """Yield a copy of the course with these labs built, and whether they were out of date."""
     with scratch_copy(course) as copy:
-        yield copy, bool(build(copy, labs, write=False) and build(copy, labs))
+        yield copy, bool(build(copy, labs))
 
 
-def released_lab(course: Course, settings: Settings, name: str, *, solved: bool) -> ReleasedLab:
-    folder = course.notebook(name).parent
-    student = json.loads(course.notebook(name).read_bytes())
-    has_own_checks = (folder / CHECKS / LAB_FILE).is_file()
-    home = folder / CHECKS if has_own_checks else PUBLIC / name
-    checks = {path.name: path.read_bytes() for path in sorted(home.glob("*.json"))}
-    if not has_own_checks:
-        checks[LAB_FILE] = lab_file(name, student, settings.limits).encode()
+def released_lab(
+    course: Course,
+    settings: Settings,
+    name: str,
+    *,
+    solved: bool,
+    withheld: Collection[CopiedAnswer] = (),
+) -> ReleasedLab:
+    """Return a built lab as students get it, or its solutions, without the `withheld` answers."""
     files = {
         path.removeprefix(f"{name}/"): content
-        for path, content in package_files(folder).items()
+        for path, content in package_files(course.notebook(name).parent).items()
         if not path.endswith(".ipynb") and not path.startswith(f"{name}/{CHECKS}/")
     }
     if solved:
-        solution = _for_students(json.loads(course.solution(name).read_bytes()))
-        return ReleasedLab(f"{name}_solutions", name, solution, checks, files)
-    terms = _terms(load_lab(course, name), settings)
-    cell = {"cell_type": "markdown", "id": "points-and-due-date", "metadata": {}, "source": terms}
-    student["cells"].insert(1, cell)
-    return ReleasedLab(name, name, student, checks, files)
+        notebook = _for_students(json.loads(course.solution(name).read_bytes()))
+    else:
+        notebook = json.loads(course.notebook(name).read_bytes())
+        cell = {"cell_type": "markdown", "id": "points-and-due-date", "metadata": {}}
+        notebook["cells"].insert(1, cell | {"source": _terms(load_lab(course, name), settings)})
+    notebook, checks = withhold(notebook, public_checks(course, settings, name), withheld)
+    return ReleasedLab(f"{name}_solutions" if solved else name, name, notebook, checks, files)
+
+
+def public_checks(course: Course, settings: Settings, lab: str) -> dict[str, bytes]:
+    """Read the files of a built lab's public checks: the course's own, or else the toolkit's."""
+    own = course.notebook(lab).parent / CHECKS
+    folder = own if (own / LAB_FILE).is_file() else PUBLIC / lab
+    checks = {path.name: path.read_bytes() for path in sorted(folder.glob("*.json"))}
+    if folder != own:
+        student = json.loads(course.notebook(lab).read_bytes())
+        checks[LAB_FILE] = lab_file(lab, student, settings).encode()
+    return checks
 
 
 def source_of(cell: dict[str, Any]) -> str:
@@ -76,11 +93,20 @@ def as_file(notebook: dict[str, Any]) -> bytes:
 
 def _terms(lab: CourseLab, settings: Settings) -> str:
     """Return the text that states the points, the due date and the cost of lateness."""
-    parts = [f"{lab.max_points(name):g} for `{name}`" for name in lab.exercises]
-    in_words = [question.points for question in lab.questions.values()]
-    if n_written := sum(points > 0 for points in in_words):
-        parts.append(f"{sum(in_words):g} for the written answer{'s' * (n_written > 1)}")
-    lines = [f"**Points:** {sum(lab.points.values()):g} in all: {', '.join(parts)}."]
+    optional = lab.uncounted(settings.count_optional)
+    points = {f"`{name}`": lab.max_points(name) for name in lab.exercises if name not in optional}
+    in_words = [question.points for name, question in lab.questions.items() if name not in optional]
+    if n_written := sum(each > 0 for each in in_words):
+        points[f"the written answer{'s' * (n_written > 1)}"] = sum(in_words)
+    parts = ", ".join(f"{each:g} for {what}" for what, each in points.items())
+    lines = [f"**Points:** {sum(points.values()):g} in all{parts and ': '}{parts}."]
+    if optional:
+        names = [
+            f"`{name}`" if name in lab.exercises else "a question in words" for name in optional
+        ]
+        lines.append(f"**Optional:** {', '.join(names)}. You get feedback on these, but no points.")
+    elif lab.optional:
+        lines[0] += " In this class, the optional exercises count too."
     if due := settings.due.get(lab.name):
         lines.append(f"**Due:** {due:%A} {due.day} {due:%B %Y, %H:%M} ({settings.time_zone.key}).")
         if (late := settings.late).percent_per_day and late.max_percent:

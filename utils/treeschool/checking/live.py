@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 
 from treeschool.clues.diagnosis import with_clues
 from treeschool.feedback.calls import arguments_by_name
+from treeschool.feedback.pasting import where_to_paste, with_pasting_advice
 from treeschool.feedback.prints import limit_prints
 from treeschool.feedback.rendering import headline, show
 from treeschool.feedback.wording import describe
@@ -30,6 +31,7 @@ def check(function: Callable[..., Any]) -> None:
     """Try an exercise's function on its public cases, and say what is wrong, if anything."""
     lab, finding, cause = _examine(function, sys._getframe(1).f_globals, clues=True)
     feedback = describe(finding, lab.suite(finding.exercise))
+    feedback = with_pasting_advice(lab, feedback, cause.exercise)
     is_stuck = finding.state not in ("passed", "held_up")
     show([feedback], after=offer("For the worked solution", finding.exercise) * is_stuck)
     if finding.state == "held_up":
@@ -46,7 +48,8 @@ def needs(*functions: Callable[..., Any]) -> None:
             continue
         lab, finding, cause = _examine(function, frame.f_globals)
         if not finding.passed:
-            stop(f"This cell needs {finding.exercise}. Run it again when that check passes.", cause)
+            message = f"This cell needs {finding.exercise}. Run it again when that check passes."
+            stop(f"{message} {where_to_paste(lab, cause.exercise)}".strip(), cause)
     if lab:
         _require_variables(
             lab, "".join(linecache.getlines(frame.f_code.co_filename)), frame.f_globals

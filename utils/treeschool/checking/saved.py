@@ -10,8 +10,9 @@ from typing import Any
 
 from treeschool.checking.live import stop
 from treeschool.clues.diagnosis import with_clues
+from treeschool.feedback.pasting import with_pasting_advice
 from treeschool.feedback.rendering import show
-from treeschool.feedback.wording import describe
+from treeschool.feedback.wording import Feedback, describe
 from treeschool.judge.engine import examine
 from treeschool.model.findings import Finding
 from treeschool.notebook.code import StudentCode
@@ -88,21 +89,38 @@ def _check(lab: Lab, copy: _Copy) -> None:
         helped = saved_findings(code, beside | supplied)
         if _verdicts(helped) != _verdicts(findings):
             findings, files = helped, {n: beside[n] for n in beside if n not in supplied}
-    failing = [finding for finding in findings if not finding.passed]
+    extra = {*public.not_required, *public.pasted}
+    required = [finding for finding in findings if finding.exercise not in extra]
+    failing = [finding for finding in required if not finding.passed]
     closing = [f"Note: {note}." for note in code.notes] + _reminders(public, document)
     closing = closing if copy.is_whole else []
     if files:
         closing.append(f"Hand in {', '.join(files)} with the notebook, or the grader will lack it.")
+    unfinished = [
+        f.exercise for f in findings if f.exercise in public.not_required and not f.passed
+    ]
+    which = "required answer" if unfinished else "answer"
     closing.append(
         "If one of these passed its own check above, save the notebook and run this cell again."
         if failing
-        else f"Every answer in {copy.called} passes the public checks."
+        else f"Every {which} in {copy.called} passes the public checks."
     )
-    feedback = [describe(finding, public.suite(finding.exercise)) for finding in findings]
-    show(feedback, copy.heading, " ".join([*closing, copy.advice]).strip())
+    if unfinished:
+        closing.append(f"These are optional, and do not pass yet: {', '.join(unfinished)}.")
+    show(_feedback(public, findings), copy.heading, " ".join([*closing, copy.advice]).strip())
     if failing:
         cause = min(failing, key=lambda finding: finding.state == "not_attempted")
-        stop(f"{len(failing)} of {len(findings)} answers are not ready", cause)
+        stop(f"{len(failing)} of {len(required)} answers are not ready", cause)
+
+
+def _feedback(lab: Lab, findings: list[Finding]) -> list[Feedback]:
+    """Describe the findings, but for skipped optional exercises and pasted functions that pass."""
+    return [
+        with_pasting_advice(lab, describe(each, lab.suite(each.exercise)), *each.held_up_by[:1])
+        for each in findings
+        if not (each.exercise in lab.pasted and each.passed)
+        if not (each.exercise in lab.not_required and each.state == "not_attempted")
+    ]
 
 
 def read_saved(file: Path, lab: Lab) -> Document:
@@ -149,7 +167,8 @@ def _reminders(lab: Lab, document: Document) -> list[str]:
         reminders.append(
             f"This notebook is version {document.version}, and the checks {lab.version}."
         )
-    answers = find_answers(document.cells, lab.cells).values()
+    found = find_answers(document.cells, lab.cells)
+    answers = [found[name] for name in found if name not in lab.not_required]
     if not all(answer.has_marker for answer in answers):
         reminders.append("Begin your written answer with `**Your answer:**`, so that it is found.")
     elif not all(answer.cells for answer in answers):

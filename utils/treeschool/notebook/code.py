@@ -39,8 +39,8 @@ def closure(
 class StudentCode:
     """`notes` says where an answer was found, if that was not plain."""
 
-    def __init__(self, document: Document, lab: Lab) -> None:
-        self.lab = lab
+    def __init__(self, document: Document, lab: Lab, *, keep_copies: bool = True) -> None:
+        self.lab, self._document, self._keeps_copies = lab, document, keep_copies
         self.notes: list[str] = []
         self.entries: list[Entry] = []
         self._binders: dict[str, list[Entry]] = defaultdict(list)
@@ -81,11 +81,30 @@ class StudentCode:
         group = len(self.entries)
         is_lesson = was_lesson or all(s.key in self.lab.lesson_statements for s in statements)
         for statement in statements:
+            if not (self._keeps_copies or is_lesson) and self._is_copy(statement):
+                continue
             is_shown = statement is statements[-1] and isinstance(statement.node, ast.Expr)
             entry = Entry(statement, cell, group, len(self.entries), is_lesson, parses, is_shown)
             self.entries.append(entry)
             for name in () if is_lesson else statement.binds:
                 self._binders[name].append(entry)
+
+    def _is_copy(self, statement: Statement) -> bool:
+        """Return whether a statement is the student's own version of a given function."""
+        defines = statement.kind in ("def", "broken", "import")
+        return defines and not self.lab.given.isdisjoint(statement.binds)
+
+    def copies_used(self, exercise: str) -> bool:
+        """Return whether an answer may call the student's own version of a given function."""
+        related = self.related(self.lab.answer_of(exercise))[1]
+        return any(not entry.is_lesson and self._is_copy(entry.statement) for entry in related)
+
+    @cached_property
+    def without_copies(self) -> StudentCode:
+        """This code with the lab's given functions in place of the student's versions of them."""
+        if not any(not each.is_lesson and self._is_copy(each.statement) for each in self.entries):
+            return self
+        return StudentCode(self._document, self.lab, keep_copies=False)
 
     def _note_rivals(self, name: str) -> None:
         rivals = self.attempts(name)

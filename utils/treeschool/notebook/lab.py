@@ -8,7 +8,7 @@ import os
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -16,15 +16,17 @@ from pathlib import Path
 from treeschool.model.additions import Additions, Asserts, suite_of, with_added
 from treeschool.model.program import Program
 from treeschool.model.suite import Suite
+from treeschool.notebook.document import Document
 from treeschool.notebook.first_release import released_lesson, text_digest
 from treeschool.notebook.parsing import split
-from treeschool.notebook.roles import GIVEN, GRADED, HIDDEN, WRITTEN, Cell, squeezed
+from treeschool.notebook.roles import GIVEN, GRADED, HIDDEN, PASTE, WRITTEN, Cell, squeezed
 from treeschool.notebook.statements import Entry, Statement
 
 PUBLIC = Path(__file__).parents[1] / "public"
 LAB_FILE = "the-lab.json"
 CHECKS = "checks"
 _FIRST_FOLDER = Path.cwd()
+_PASTED = re.compile(rf"{PASTE} (\w+)")
 _CLOSING_CELL = re.compile(r"""check_saved\(["']([^"']+)""")
 
 
@@ -33,6 +35,8 @@ class Lab:
     """As students have it: `cells` hold stubs, and the suites only public cases.
 
     `folder` has the public checks, and is by default the toolkit's own for this name.
+    `not_required` names the optional exercises and questions. `pasted` has, by name, the earlier
+    lab from which the student brings a function. It is checked like an exercise, for no points.
     The grader's `CourseLab` adds the model answers, the points and the hidden cases.
     """
 
@@ -43,6 +47,8 @@ class Lab:
     memory_mb: int = 1024
     folder: Path | None = field(default=None, kw_only=True)
     own: Additions = field(default=Additions(), kw_only=True)
+    not_required: Collection[str] = field(default=(), kw_only=True)
+    pasted: Mapping[str, str] = field(default_factory=dict, kw_only=True)
 
     @cached_property
     def exercises(self) -> dict[str, str]:
@@ -53,6 +59,8 @@ class Lab:
         for cell in self.cells:
             if test := tests.get(cell.grade_id or ""):
                 exercises[test.exercise] = sources.get(test.answer_id, "")
+            elif (pasted := _PASTED.match(cell.source)) and pasted[1] in self.pasted:
+                exercises[pasted[1]] = cell.source
             elif cell.kind == "code" and cell.grade_id not in self.own.answer_ids:
                 exercises |= dict.fromkeys(GRADED.findall(cell.source)[:1], cell.source)
         return exercises
@@ -87,6 +95,7 @@ class Lab:
     def is_answer(self, cell: Cell) -> bool:
         """Return whether one of the lab's cells is for the student to write."""
         is_marked = GRADED.search(cell.source) or WRITTEN.match(cell.source)
+        is_marked = is_marked or _PASTED.match(cell.source)
         return bool(is_marked) or cell.grade_id in self.own.answer_ids
 
     def was_lesson(self, code: str) -> bool:
@@ -158,6 +167,12 @@ class Lab:
 def withheld(source: str) -> str:
     """Return what the students' toolkit holds for a cell that they may not read yet: a digest."""
     return f"# withheld {hashlib.sha256(squeezed(source).encode()).hexdigest()[:16]}"
+
+
+def lab_named_in(document: Document) -> str | None:
+    """Return the lab that a notebook's metadata names, or else its closing cell, if either does."""
+    named = [found[1] for cell in document.cells if (found := _CLOSING_CELL.match(cell.source))]
+    return document.lab or next(reversed(named), None)
 
 
 def public_lab(name: str, notebook_folder: Path | None = None) -> Lab:

@@ -37,7 +37,7 @@ _PACKAGE = r"treeschool(?:_reference|\.plots|\.data|\.probes)"
 _RENAMED = {
     _PACKAGE: _MODULES,
     r"(?:treeschool\.plots\.)?lab_0[567]_\w+|plots|pruning|forests|boosting": _FIGURES,
-    r"(?:treeschool_grader\.)?declare": {"Lab": "Declaration"},
+    r"(?:treeschool_\w+\.)?declare": {"Lab": "Declaration"},
 }
 _DOTTED = [
     (re.compile(rf"\b({owner})\.({'|'.join(names)})\b"), names) for owner, names in _RENAMED.items()

@@ -9,6 +9,8 @@ from typing import Any
 
 START, END = "### START CODE HERE ###", "### END CODE HERE ###"
 GIVEN = "# GIVEN"
+# Begins a cell in which the student pastes their own answer from an earlier lab.
+PASTE = "# PASTE YOUR OWN:"
 WORKED = re.compile(r"\s*#+ *Worked solution: *`?(\w+)", re.IGNORECASE)
 HIDDEN = "### BEGIN HIDDEN TESTS"
 GRADED = re.compile(r"^# *GRADED FUNCTION: *(\w+)", re.MULTILINE)
