@@ -28,7 +28,7 @@ PYTHON = "3.13"
 VERSIONS = """ipykernel==6.17.1 ipython==7.34.0 ipywidgets==7.7.1 joblib==1.6.0
     jupyter_client==7.4.9 matplotlib==3.10.0 notebook==6.5.7 numpy==2.1.3 pandas==2.2.3
     psutil==5.9.5 scikit-learn==1.6.1 scipy==1.16.3 tqdm==4.67.3 traitlets==5.7.1
-    xgboost-cpu==3.4.1""".split()
+    xgboost-cpu==3.4.1 charset-normalizer==3.4.9""".split()
 
 
 @pytest.fixture(scope="module")

@@ -54,6 +54,10 @@ SAVED = {
     "padded title": "House prices,,\n,,\n" + houses(),
     "empty rows and columns": houses(end=",,\n") + ",,,,\n\n",
     "rows that end in a comma": houses(end=",\n").replace("price,", "price"),
+    "a title with commas": "Prices, by town, 2024\nprice in EUR, net\n\n" + houses(";", german),
+    "every value quoted": houses(
+        ";", lambda v: f'"{german(v)}"', header=('"a, b"', "town", '"price"')
+    ),
     "total": houses() + "Total,,146870\n",
     "pandas' index": with_column("", range(N)),
     "identifiers": with_column("house_id", range(7 * N, 0, -7)),
@@ -127,6 +131,46 @@ def test_a_wrong_path_names_the_cause(tmp_path):
 def test_a_named_encoding(read):
     content = houses().replace("Köln", "北京").encode("gb18030")
     assert read(content, "town", encoding="gb18030").class_names == ["Bonn", "北京"]
+
+
+@pytest.mark.parametrize(
+    "word", ["Größe", "São João", "déjà vu à Noël", "Ísafjörður", "É", "€", "µg/m³", "½", "l'été"]
+)
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16"])
+def test_western_text_is_read_in_each_usual_encoding(read, word, encoding):
+    table = read(houses(";").replace("Köln", word).encode(encoding), "town")
+    assert set(table.class_names) == {"Bonn", word}
+    assert ("encoding=" in str(table)) == (encoding == "cp1252")
+
+
+@pytest.mark.parametrize(
+    ("word", "encoding"),
+    [
+        ("Москва", "cp1251"),
+        ("Αθήνα", "cp1253"),
+        ("台北", "big5"),
+        ("東京", "cp932"),
+        ("서울", "cp949"),
+    ],
+)
+def test_another_script_stops_and_encoding_settles_it(read, word, encoding):
+    content = houses().replace("Köln", word).encode(encoding)
+    with pytest.raises(TableError, match="encoding is not UTF-8.*encoding="):
+        read(content)
+    assert read(content, "town", encoding=encoding).class_names == ["Bonn", word]
+
+
+def test_a_guessed_encoding_is_shown_by_a_word(read):
+    table = read(houses().replace("Köln", "Łódź").encode("cp1250"))
+    assert "such as '£ódŸ'" in str(table) and '"cp1250" (Central European)' in str(table)
+
+
+@pytest.mark.parametrize("separator", ",;\t|")
+def test_lines_of_many_lengths_do_not_hide_the_separator(read, separator):
+    remark = "old; small" if separator == "," else "old, small"
+    rows = [[str(AREAS[n]), str(PRICES[n]), *[remark] * (n % 3)] for n in range(N)]
+    content = "\n".join(separator.join(row) for row in [["area", "price", "x", "y"], *rows])
+    assert read(content).y.tolist() == PRICES
 
 
 def test_gaps_and_stray_words_are_missing_values(read):

@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 import codecs
+import csv
 import gzip
 import io
 import re
 import unicodedata
-from collections import Counter
 from pathlib import Path
 
+import charset_normalizer
 import pandas as pd
 
 MAX_CELLS = 50_000_000
 
 _SEPARATORS = ",;\t|"
+_OTHER_ENCODINGS = ["cp1251", "cp1253", "gb18030", "big5", "cp932", "cp949"]
+# A whole word in Chinese, Japanese, Korean, Greek or Cyrillic characters.
+_OTHER_SCRIPT = re.compile(r"\b([\u3040-\ud7af]{2,}|[\u0370-\u04ff]{4,})\b")
 _LINES_SAMPLED = 200
+_CHARACTERS_SAMPLED = 100_000  # of each line: the csv module refuses a much longer cell
 _NOT_TEXT = {
     b"PK\x03\x04": "an Excel or Numbers workbook, or a zip",
     b"\xd0\xcf\x11\xe0": "an Excel workbook",
@@ -24,6 +29,10 @@ _NOT_TEXT = {
     b"{\\rtf": "a rich text document",
 }
 _SAVE_AGAIN = 'Open it in a spreadsheet and save it as "CSV UTF-8".'
+_NAME_THE_ENCODING = (
+    'Or name the encoding: encoding="cp1252" (Western European), "cp1250" (Central European), '
+    '"cp1251" (Cyrillic), "gb18030" or "big5" (Chinese), "cp932" (Japanese) or another.'
+)
 
 
 class TableError(ValueError):
@@ -38,7 +47,7 @@ def read_cells(
     encoding: str | None = None,
     *,
     separator: str | None = None,
-    known_column: str | None = None,
+    known_column: str,
 ) -> tuple[pd.DataFrame, list[str]]:
     """Return the cells as stripped text, indexed by line number, and notes on any guesses.
 
@@ -46,12 +55,15 @@ def read_cells(
     """
     notes: list[str] = []
     text = _decoded(_content(Path(path).expanduser()), encoding, notes)
+    if "\0" in text:
+        raise TableError(f"The file is not plain text. {_SAVE_AGAIN}")
     text = unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text))
     # Excel writes and obeys a first line such as "sep=;". It is emptied, to keep line numbers.
     if declared := re.match(r'"?sep=(.)"?(?=\n)', text):
         text, separator = text[declared.end() :], separator or declared[1]
+    sample = [line[:_CHARACTERS_SAMPLED] for line in text.split("\n")[:_LINES_SAMPLED]]
+    separator = separator or _sniffed_separator(sample, known_column)
     unquoted = re.sub(r'"[^"\n]*"', "", text).split("\n")
-    separator = separator or _likeliest_separator(unquoted[:_LINES_SAMPLED])
     widths = pd.Series([line.count(separator) + 1 for line in unquoted])
     widths.index += 1
     rows, is_one_line = _parsed(text, separator, widths)
@@ -103,41 +115,45 @@ def _content(path: Path) -> bytes:
 
 
 def _decoded(content: bytes, encoding: str | None, notes: list[str]) -> str:
-    if encoding:
-        try:
-            return content.decode(encoding).removeprefix("\ufeff")
-        except (LookupError, UnicodeError):
-            raise TableError(f"The file is not in the encoding {encoding!r}.") from None
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", errors="replace")
-    if b"\0" in content:
-        raise TableError(f"The file is not plain text. {_SAVE_AGAIN}")
+    """Return the file's text. If it is not Unicode, ask charset_normalizer what it may be."""
+    is_utf_16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        pass
-    # Western accents are single non-ASCII bytes. Other scripts give long runs of such bytes.
-    runs = re.findall(rb"[\x80-\xff]+", content)
-    if sum(map(len, runs)) > 1.5 * len(runs):
-        raise TableError(
-            f"The file's encoding is not UTF-8. {_SAVE_AGAIN} Or name the encoding, such as "
-            'encoding="gb18030" (simplified Chinese), "big5" (traditional) or "cp1251" (Cyrillic).'
-        )
-    notes.append("The file is not UTF-8, and was read as Western European text.")
-    return content.decode("cp1252", errors="replace")
+        return content.decode(encoding or ("utf-16" if is_utf_16 else "utf-8")).lstrip("\ufeff")
+    except (LookupError, UnicodeError):
+        if encoding:
+            raise TableError(f"The file is not in the encoding {encoding!r}.") from None
+    # A table has too few words for the library's first choice to be trusted: it takes "Köln" for
+    # Chinese. So a file that may be in another script is refused, and any other gets a note.
+    matches = charset_normalizer.from_bytes(content, cp_isolation=_OTHER_ENCODINGS)
+    if any(_OTHER_SCRIPT.search(str(match)) for match in matches):
+        raise TableError(f"The file's encoding is not UTF-8. {_SAVE_AGAIN} {_NAME_THE_ENCODING}")
+    text = content.decode("cp1252", errors="replace")
+    word = next(re.finditer(r"[a-zA-Z]{0,20}[^\0-\x7f]\w{0,20}", text))[0]
+    notes.append(
+        f"The file is not UTF-8, and was read as Western European text, such as {word!r}. "
+        f"Does that look wrong? {_SAVE_AGAIN} {_NAME_THE_ENCODING}"
+    )
+    return text
 
 
-def _likeliest_separator(lines: list[str]) -> str:
-    """Return the separator that splits the most lines into the same number of values.
+def _sniffed_separator(lines: list[str], known_column: str) -> str:
+    """Return the separator that `csv.Sniffer` finds, among those that fit the known column.
 
-    pandas looks at the first line alone, and so is misled by a title.
+    If it finds none, return the first of them. A wrong one ends in an error that says what to pass.
     """
+    possible = [each for each in _SEPARATORS if _has_cell(lines, each, known_column)]
+    # It is shown no other text, since it takes an apostrophe for a quotation mark.
+    sample = re.sub(f'"[^"]*"|[^{_SEPARATORS}\n]', "", "\n".join(lines))
+    try:
+        return csv.Sniffer().sniff(sample, "".join(possible) or _SEPARATORS).delimiter
+    except csv.Error:
+        return (possible or _SEPARATORS)[0]
 
-    def merit(separator: str) -> tuple[int, int]:
-        counts = Counter(line.count(separator) for line in lines if separator in line)
-        return max(((n_lines, count) for count, n_lines in counts.items()), default=(0, 0))
 
-    return max(_SEPARATORS, key=merit)
+def _has_cell(lines: list[str], separator: str, name: str) -> bool:
+    """Return whether this separator divides a line into several cells, of which one is `name`."""
+    rows = (next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines)
+    return any(len(row) > 1 and plain_name(name) in map(plain_name, row) for row in rows)
 
 
 def _parsed(text: str, separator: str, widths: pd.Series) -> tuple[pd.DataFrame, pd.Series]:
@@ -180,7 +196,7 @@ def _open_quote(line: int) -> TableError:
     return TableError(f"Line {line} opens a quotation mark that is not closed.")
 
 
-def _header_line(rows: pd.DataFrame, known_column: str | None) -> int:
+def _header_line(rows: pd.DataFrame, known_column: str) -> int:
     """Return the first line of several cells that names the known column, or else the first."""
     rows = rows[(rows != "").sum(axis=1) > 1]
     if rows.empty:
@@ -188,8 +204,6 @@ def _header_line(rows: pd.DataFrame, known_column: str | None) -> int:
             "The file has only one column, or its columns are not separated by commas, "
             f'semicolons or tabs. {_SAVE_AGAIN} Or name the separator: separator=" ".'
         )
-    if not known_column:
-        return int(rows.index[0])
     return int((rows.map(plain_name) == plain_name(known_column)).any(axis=1).idxmax())
 
 

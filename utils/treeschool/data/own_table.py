@@ -161,7 +161,7 @@ def _column_named(name: str, cells: pd.DataFrame) -> str:
     raise TableError(
         f"No column is named {name!r}. The table's first row should name the columns, and it "
         f"reads: {', '.join(map(repr, columns[:40]))}. If that is divided in the wrong places, "
-        'name the separator: separator=";".'
+        'name the separator: separator=";". If its letters look wrong, save it as "CSV UTF-8".'
     )
 
 
