@@ -5,9 +5,12 @@ import pickle
 
 import pandas as pd
 import pytest
+from benchmarks.capstones.models import flight_models
+from benchmarks.capstones.scores import flight_scores
 
 from support import hidden_cases, judged, lab_of
 from treeschool import data
+from treeschool.data.lab_14_your_own_library import split_flights
 from treeschool_grader.declare import Mistake
 from treeschool_grader.release.package_files import students_toolkit
 
@@ -36,6 +39,19 @@ def tiers(edits):
 )
 def test_the_tiers_that_a_change_reaches(edits, reached):
     assert tiers(edits) == reached
+
+
+@pytest.mark.parametrize("family", ["hint 1", "every hint"])
+def test_the_hints_clear_their_bars_by_more_than_a_point(family):
+    """With these libraries. `python -m benchmarks.capstones` tries more models and versions."""
+    models = [model for model in flight_models() if model.family == family]
+    scores = [score for score in flight_scores(models[1:9:3]) if score.tier <= score.promised]
+    assert min(score.value - score.bar for score in scores) > 0.01
+
+
+def test_no_constant_reaches_the_first_tier():
+    _, _, labels = split_flights("2013-07-01")
+    assert tiers(f"return np.full(len(upcoming), {labels.mean()})") == 0
 
 
 def test_looking_up_the_toolkits_labels_earns_nothing():

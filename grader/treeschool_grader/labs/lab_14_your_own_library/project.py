@@ -2,6 +2,9 @@
 
 Every course is judged on all the later flights, so no verdict depends on a secret. Each public bar
 is the harder of the two, so that what passes `check()` passes here, but for bad luck.
+
+A model's skill differs between versions of XGBoost. Before you move a bar or change a hint, run
+`python -m benchmarks.capstones`.
 """
 
 from __future__ import annotations
@@ -48,9 +51,9 @@ def _tier(name: str, public_bar: float, hidden_bar: float, advice: str) -> Check
 PREDICT_DELAYS = Exercise(
     reference.predict_delays,
     checks=[
-        _tier("Better than a constant", 0.01, 0.01, "Return probabilities, and avoid the leaks."),
-        _tier("A sound model", 0.09, 0.05, "Use small trees, on features that last through time."),
-        _tier("A good model", 0.13, 0.09, "Use the airline, and the weather of the whole day."),
+        _tier("Better than a constant", 0.002, 0.002, "Return probabilities, and avoid leaks."),
+        _tier("A sound model", 0.06, 0.03, "Use small trees, on features that last through time."),
+        _tier("A good model", 0.109, 0.06, "Use the airline, and the weather of the whole day."),
     ],
     mistakes=[
         Mistake(

@@ -32,7 +32,10 @@ def forecast(function: Callable[..., Any], first_day: str, later: str | None = N
 def misses_the_bar(
     got: Any, first_day: str, *_: Any, bar: float, truth: tuple[Any, float] | None = None
 ) -> Complaint | None:
-    """`truth` holds the labels, and the history's rate, where the toolkit does not."""
+    """Return a complaint unless `got` holds probabilities whose skill reaches `bar`.
+
+    `truth` is the labels and the history's rate of delays, for flights that the toolkit lacks.
+    """
     labels, usual_rate = truth or _truth_from(first_day)
     if fault := _fault_of_form(got, len(labels)):
         return fault
@@ -40,7 +43,7 @@ def misses_the_bar(
     score = skill(labels, answers, usual_rate)
     if score >= bar:
         return None
-    told = f"Your skill is {score:.2%}, and this tier needs {bar:.0%}."
+    told = f"Your skill is {score:.2%}, and this tier needs {100 * bar:g}%."
     mean, rate = answers.mean(), np.mean(labels)
     means = f"{told} Your mean probability is {mean:.1%}, and {rate:.1%} of the flights were late."
     if np.isin(answers, (0, 1)).all():
