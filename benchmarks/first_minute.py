@@ -1,6 +1,6 @@
-"""`make demo` and `make lab` in new clones with empty caches, against an older commit. For Linux.
+"""`make demo` and `make lab` in new clones with empty caches. For Linux.
 
-    python benchmarks/first_minute.py COMMIT [demo] [lab]
+    python benchmarks/first_minute.py [demo] [lab]
 
 The demo is timed to its end, and the lab until JupyterLab accepts a connection.
 """
@@ -23,11 +23,10 @@ import psutil
 ROOT = Path(__file__).parents[1]
 
 
-def measure(commit: str, target: str, folder: Path) -> tuple[float, float]:
+def measure(target: str, folder: Path) -> tuple[float, float]:
     """Return the seconds of wall and of CPU."""
     clone = folder / "clone"
     subprocess.run(["git", "clone", "-q", ROOT, clone], check=True)
-    subprocess.run(["git", "checkout", "-q", commit], cwd=clone, check=True)
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     settings = {"ServerApp": {"ip": "127.0.0.1", "port": port}, "LabApp": {"open_browser": False}}
@@ -63,18 +62,12 @@ def measure(commit: str, target: str, folder: Path) -> tuple[float, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
-    parser.add_argument("commit")
     parser.add_argument("targets", nargs="*", default=["demo", "lab"])
     options = parser.parse_args()
     for target in options.targets:
-        costs = []
-        for commit in ("HEAD", options.commit):
-            with tempfile.TemporaryDirectory() as folder:
-                costs.append(measure(commit, target, Path(folder)))
-            wall, cpu = costs[-1]
-            print(f"make {target} at {commit}: {wall:.1f} s wall, {cpu:.1f} s CPU", flush=True)
-        wall, cpu = (new / old for new, old in zip(*costs, strict=True))
-        print(f"make {target} takes {wall:.0%} of the wall time, and {cpu:.0%} of the CPU time")
+        with tempfile.TemporaryDirectory() as folder:
+            wall, cpu = measure(target, Path(folder))
+        print(f"make {target}: {wall:.1f} s wall, {cpu:.1f} s CPU", flush=True)
 
 
 if __name__ == "__main__":

@@ -38,11 +38,12 @@ def page():
     from playwright.sync_api import sync_playwright
 
     browser = shutil.which("chromium") or shutil.which("google-chrome")
-    assert browser, "These tests need Chromium on the PATH."
+    # On macOS and Windows, Chrome is not on the PATH, and Playwright knows where it is.
+    which = {"executable_path": browser} if browser else {"channel": "chrome"}
     with sync_playwright() as playwright:
         # Formgrader would fetch MathJax.
         offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        chromium = playwright.chromium.launch(executable_path=browser, args=[offline])
+        chromium = playwright.chromium.launch(**which, args=[offline])
         page = chromium.new_page(viewport={"width": 1200, "height": 1000})
         page.set_default_timeout(90_000)
         yield page
