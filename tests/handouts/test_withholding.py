@@ -4,14 +4,19 @@ import json
 import shutil
 
 import nbformat
+import numpy as np
 import pytest
 
 from handouts.students import errors, filled_in, kernel, shown, without_metadata
 from own_course.editing import Solution, small_course
-from support import FIRST, LABS, hand_in, judge, lab_of, nbgrader, sitting, treeschool
+from support import CHECKOUT, FIRST, LABS, hand_in, judge, lab_of, nbgrader, sitting, treeschool
 from treeschool import check_saved
+from treeschool.model.cases import Case
+from treeschool.model.suite import Suite
 from treeschool.notebook.roles import PASTE
+from treeschool.run.here import run_here
 from treeschool_grader.release.handout import release
+from treeschool_grader.release.withholding import copied_answers
 
 pytestmark = pytest.mark.xdist_group("withholding")
 SECOND, ENTROPY = LABS[1], "compute_entropy"
@@ -176,6 +181,22 @@ def test_check_saved_names_it_only_while_it_fails(handout, tmp_path, capsys):
     assert said.count("✓") == 7 and ENTROPY not in said
 
 
+@pytest.mark.parametrize(
+    ("returned", "needed"),
+    [("values", None), ("values.tolist()", "of integers"), ("values.astype(float)", "of integers")],
+)
+def test_a_right_answer_in_a_form_that_would_break_the_later_lab_is_pointed_out(returned, needed):
+    """Lab 2 accepts all three. Lab 6 counts votes with `np.bincount`, which needs integers."""
+    (copied,) = copied_answers(CHECKOUT, [LABS[5]])[LABS[5]]
+    suite, names = Suite.from_json(copied.checks.decode()), {"np": np}
+    model = lab_of(SECOND).exercises["predict"]
+    ending = f"values = np.array(predictions.tolist())\n    return {returned}"
+    exec(model.replace("return np.array(predictions.tolist())", ending), names)
+    outcomes = run_here(names["predict"], suite.cases, suite.seconds)
+    complaints = list(filter(None, map(Case.complaint, suite.cases, outcomes)))
+    assert needed in complaints[0] if needed else complaints == []
+
+
 @pytest.mark.slow
 def test_stock_nbgrader_uses_ours_and_its_feedback_does_not_show_it(course, handout):
     from end_to_end.test_stock_nbgrader import stock_points
@@ -192,7 +213,7 @@ def test_stock_nbgrader_uses_ours_and_its_feedback_does_not_show_it(course, hand
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("lab", [LABS[3], LABS[12]])
+@pytest.mark.parametrize("lab", [LABS[3], LABS[13]])
 def test_a_one_file_lab_runs_whole_once_the_answers_are_pasted(new_course, tmp_path, lab):
     release(new_course, [lab], tmp_path / "out", colab=True)
     notebook = filled_in((tmp_path / "out" / f"{lab}.ipynb").read_bytes(), lab)

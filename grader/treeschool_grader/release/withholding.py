@@ -6,19 +6,37 @@ import ast
 import json
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
 from treeschool.feedback.pasting import GRADER_USES_OURS
+from treeschool.model.suite import Suite
+from treeschool.model.values import encode
 from treeschool.notebook.lab import CHECKS, LAB_FILE, PUBLIC
 from treeschool.notebook.parsing import split
 from treeschool.notebook.roles import GIVEN, PASTE
 from treeschool.notebook.statements import Statement
+from treeschool.probes.forms import OTHER, forms_returned
+from treeschool.run.steps import load_answer
 from treeschool_grader.course import Course
 from treeschool_grader.course.course_lab import CourseLab, copied_names, load_lab
 from treeschool_grader.files import digest
 
 Cell = dict[str, Any]
+_FORM_CHECK = {
+    "id": "The result has the form that this lab needs",
+    "title": "The result has the form that this lab needs",
+    "edge": True,
+    "advice": "The earlier lab accepted other forms too. Collect the values in a list, and return "
+    "`np.array(values)`, with no `dtype`.",
+}
+_FORM_CASE = {
+    "check": _FORM_CHECK["id"],
+    "accepted": [],
+    "probe": "treeschool.probes.forms:forms_returned",
+    "rule": "treeschool.probes.forms:lacks_arrays",
+}
 
 
 @dataclass(frozen=True)
@@ -76,7 +94,25 @@ def _parameters(statement: Statement) -> list[str] | None:
 def _public_checks(course: Course, lab: CourseLab, exercise: str) -> bytes | None:
     folders = (course.notebook(lab.name).parent / CHECKS, PUBLIC / lab.name)
     paths = [folder / f"{exercise}.json" for folder in folders if exercise not in lab.tests]
-    return next((path.read_bytes() for path in paths if path.is_file()), None)
+    path = next((path for path in paths if path.is_file()), None)
+    return _with_form_check(path.read_text(encoding="utf-8"), lab) if path else None
+
+
+def _with_form_check(suite_file: str, lab: CourseLab) -> bytes:
+    """Add to an exercise's public checks one that asks for arrays where our answer returns them."""
+    entry, suite = json.loads(suite_file), Suite.from_json(suite_file)
+    answer = load_answer(lab.stand_ins([suite.name])[0])
+    added: dict[tuple[str, ...], dict[str, Any]] = {}
+    for saved, case in zip(entry["cases"], suite.cases, strict=True):
+        if not case.probe:
+            wanted = forms_returned(answer, *deepcopy(case.args), **deepcopy(case.kwargs))
+            added.setdefault(
+                tuple(wanted), saved | _FORM_CASE | {"withheld": encode({"wanted": wanted})}
+            )
+    if cases := [case for wanted, case in added.items() if set(wanted) != {OTHER}]:
+        entry["checks"].append(_FORM_CHECK)
+        entry["cases"] += cases
+    return json.dumps(entry).encode()
 
 
 def withhold(
