@@ -122,7 +122,7 @@ class Exercise:
 
     @property
     def function(self) -> Callable[..., Any]:
-        """The reference. A lab that is loaded has put the model answer in place of a name."""
+        """The reference function. Where a name was declared, this is the model answer."""
         assert callable(self.reference)
         return self.reference
 

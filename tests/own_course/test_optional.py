@@ -127,11 +127,11 @@ def test_a_course_made_before_keeps_its_points_through_an_upgrade(course, tmp_pa
 def test_gradescope_scores_only_what_counts(course, tmp_path, settings, most):
     (course.root / "course.toml").write_text(settings)
     said = treeschool(course, "gradescope", 5, "--out", "autograder.zip").stdout
-    assert f"points to {most}. In a container of 768 MB, students' code may use 512 MB" in said
+    assert f"points to {most}. In a container of 768 MB, students' code may use 448 MB" in said
     with ZipFile(course.root / "autograder.zip") as archive:
         archive.extractall(tmp_path / "source", [n for n in archive.namelist() if "course/" in n])
         assert b"np.log2(1 - p)" not in archive.read(f"treeschool/public/{PRUNING}/the-lab.json")
-    assert "memory_mb = 512" in (tmp_path / "source/course/course.toml").read_text()
+    assert "memory_mb = 448" in (tmp_path / "source/course/course.toml").read_text()
     hand_in(tmp_path / "submission", {"a.ipynb": core_only(course.notebook(PRUNING).read_bytes())})
     # The sandbox's user is set only on Gradescope, where the judge runs as root.
     run = "import os, runpy; os.geteuid = lambda: 1; runpy.run_module(%r, run_name='__main__')"

@@ -162,7 +162,7 @@ def _toolkits(lab: str, name: str) -> str:
 
 
 def _differs_from_toolkit(lab: str, about: str | None) -> bool:
-    """Return whether the toolkit's checks would misjudge the lab. Its wording does not matter."""
+    """Return whether a lab differs from the toolkit's copy in more than the lesson's text."""
 
     def essentials(text: str) -> Any:
         entry = json.loads(text or "{}")

@@ -29,7 +29,10 @@ def first_line(source: str) -> str:
 
 
 class Draft:
-    """`tell` is given a line on each change that the author might not expect."""
+    """A lab's solution notebook in memory, which a build completes before anything is written.
+
+    `tell` is called with a line on each change that the author might not expect.
+    """
 
     def __init__(self, course: Course, lab: str, tell: Callable[[str], object]) -> None:
         self.course, self.lab, self._tell = course, lab, tell
@@ -66,11 +69,11 @@ class Draft:
         return float(points) if isinstance(points, str) else points
 
     def give_role(self, cell: Any, grade_id: str, *, fixed: bool = False, **role: Any) -> None:
-        """Make it one of nbgrader's cells. Unless `fixed`, an id that it already has is kept."""
+        """Give a cell one of nbgrader's roles. Unless `fixed`, the cell keeps any grade id."""
         self._roles.append((cell, grade_id, fixed, role))
 
     def write_metadata(self) -> None:
-        """Give each role and each cell an id of its own, though a copy of a cell has the same."""
+        """Write the roles into the cells' metadata, with unique ids even for copied cells."""
         taken: dict[str, Any] = {}
         for cell, grade_id, fixed, _ in self._roles:
             if fixed and taken.setdefault(grade_id, cell) is not cell:

@@ -29,7 +29,10 @@ def is_given(source: str) -> bool:
 
 
 class GivenCells:
-    """`load` returns one of the course's labs, as this build will leave it."""
+    """Fills a draft's given cells from other labs, and takes the solution markers out of them.
+
+    `load` returns one of the course's labs, as this build will leave it.
+    """
 
     def __init__(self, draft: Draft, load: Callable[[str], CourseLab]) -> None:
         self._draft, self._load = draft, load

@@ -84,7 +84,7 @@ class _Completion:
         self._last_answer = "answer"
 
     def cells_for(self, cell: Any) -> Iterator[Any]:
-        """Yield what is to stand in a cell's place: mostly itself."""
+        """Yield the cells that take a cell's place. For most cells, that is the cell itself."""
         if cell.cell_type == "code":
             untested, self._untested = self._untested, []
             yield from self._code(cell, untested)
@@ -200,7 +200,11 @@ class _Completion:
         yield from (cell, hidden)
 
     def _leave_out_hidden_cell(self, cell: Any, name: str) -> None:
-        """It comes back below its check. If that is gone it goes too, unless it was edited."""
+        """Refuse to drop a hidden cell that has the author's own lines, if it would be lost.
+
+        `_check` puts each hidden cell back below its exercise's check cell. So it is lost if the
+        exercise is gone, or if it is a second hidden cell of that exercise.
+        """
         if not has_own_text(cell.source):
             return
         if name not in self._graded:
@@ -239,7 +243,7 @@ class _Completion:
         yield cell
 
     def _task(self, cell: Any) -> Iterator[Any]:
-        """Turn a task into a question. Its answer is all that a student adds below it."""
+        """Turn an nbgrader task into a question, by adding a cell for the answer below it."""
         answer = nbformat.v4.new_markdown_cell(ANSWER_MARKER)
         answer.metadata["nbgrader"] = grading(cell)
         points = self._draft.points(cell, WRITTEN_POINTS)

@@ -135,8 +135,10 @@ def _question(
 
 @dataclass(frozen=True)
 class CourseLab(Lab):
-    """`cells` hold the model answers. `points` and `questions` are by nbgrader's grade id.
+    """A lab with all that the grader needs: model answers in its cells, points and hidden cases.
 
+    points        by nbgrader's grade id, what each graded cell is worth
+    questions     by grade id, the questions in words
     optional      the keys of `points` whose exercise or question is optional
     declaration   the text of the course's own declaration for this lab
     built_checks  by exercise, the public checks that `build` made from that
@@ -192,9 +194,9 @@ class CourseLab(Lab):
             for cell, saved in zip(cells, notebook["cells"], strict=True)
             if cell.grade_id and is_optional(saved)
         }
-        return replace(lab, optional=lab._optional_given(tagged))
+        return replace(lab, optional=lab._optional_ids(tagged))
 
-    def _optional_given(self, tagged: set[str]) -> frozenset[str]:
+    def _optional_ids(self, tagged: set[str]) -> frozenset[str]:
         """Return the grade ids that are optional, if the cells with these ids have the tag."""
         optional = tagged & self.questions.keys()
         for name in self.exercises:
@@ -205,7 +207,7 @@ class CourseLab(Lab):
         return frozenset(optional)
 
     def __getstate__(self) -> dict[str, Any]:
-        """Leave out what is cached, since a declaration's functions cannot go to a worker."""
+        """Return the fields to pickle, without the caches: they hold a declaration's functions."""
         return {item.name: getattr(self, item.name) for item in fields(self)} | {"_suites": {}}
 
     @property
@@ -298,7 +300,7 @@ class CourseLab(Lab):
 
     @property
     def total_points(self) -> float:
-        """The automatic points, without the written answer's."""
+        """The points of all the exercises, optional ones too, without the written answers'."""
         return round(sum(map(self.max_points, self.exercises)), 4)
 
     @property

@@ -34,7 +34,7 @@ _CALLS_THE_ENGINE = re.compile(r"(check|needs)\(")
 
 @dataclass(frozen=True)
 class _Answer:
-    """A name that an answer's cell makes. It `is_asked` if that is left for the student to do."""
+    """A name that an answer's cell defines. `is_asked` says that the student must write it."""
 
     grade_id: str
     name: str
@@ -134,7 +134,7 @@ def _answers(grade_id: str, source: str) -> list[_Answer]:
 def _with_statements(
     test: Asserts, source: str, earlier: Sequence[Asserts], answers: Sequence[_Answer]
 ) -> Asserts:
-    """Fill in a cell's statements. From the first that is hidden on, all count as hidden."""
+    """Return the test with its statements. All those after a hidden one are hidden too."""
     visible = _statements([parted(source, HIDDEN_TESTS)[0]])
     whole = _statements([source])
     pairs = zip(visible, whole, strict=False)

@@ -17,7 +17,7 @@ _OUR_LINES = re.compile(rf"(?m)^(?:{_OUR_COMMENT.pattern}|{_IMPORT})$|{_OUR_CALL
 
 
 def has_region(source: str, name: str) -> bool:
-    """As in nbgrader, a marker is any line that holds its words."""
+    """Return whether a cell has a marker of this region: as in nbgrader, its words anywhere."""
     return f"BEGIN {name}" in source or f"END {name}" in source
 
 

@@ -1,4 +1,4 @@
-"""A learner's standing in their own copy of the labs, by the checks that `check_saved` runs."""
+"""A learner's progress in their own copy of the labs, by the checks that `check_saved` runs."""
 
 from __future__ import annotations
 

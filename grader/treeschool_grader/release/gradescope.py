@@ -28,14 +28,16 @@ from treeschool_grader.release.package_files import (
 
 _JUDGE_NEEDS = {"filelock", "py-landlock", "pyseccomp", "tzdata"}
 # What the judge and the sandbox's server need, beside the student's process.
-_JUDGE_MB = 256
+_JUDGE_MB = 320
+# The least that every lab is known to work with. It is what the default container leaves.
+_LEAST_MB = 448
 _SCRIPTS = ("setup.sh", "run_autograder")
 
 
 def write_autograder(course: Course, lab: str, out: Path, container_mb: int) -> str:
     """Write the zip for a container with this much memory. Return what to set on Gradescope."""
-    if container_mb < 2 * _JUDGE_MB:
-        raise UsageError(f"The container needs at least {2 * _JUDGE_MB} MB of memory.")
+    if container_mb < _JUDGE_MB + _LEAST_MB:
+        raise UsageError(f"The container needs at least {_JUDGE_MB + _LEAST_MB} MB of memory.")
     loaded, settings = load_lab(course, lab), load_settings(course)
     loaded.require_built()
     checks = {f"{CHECKS}/{n}.json": text.encode() for n, text in loaded.built_checks.items()}

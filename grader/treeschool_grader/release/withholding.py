@@ -190,15 +190,15 @@ def _explanation(answers: Collection[CopiedAnswer]) -> Cell:
     homes = sorted({(answer.home, answer.home_title) for answer in answers})
     titles = " and ".join(title for _, title in homes)
     text = (
-        f"**In this class, you bring your own code from {titles}.** We cannot show ours yet, since "
-        f"it would give answers away. In each cell that begins `{PASTE}`, paste your own function "
+        f"**In your class this step is different: you bring your own code from {titles}.** Ours "
+        f"would give answers away. In each cell that begins `{PASTE}`, paste your own function "
         f"and run the cell. {GRADER_USES_OURS} If you have no such function, ask your instructor."
     )
     return {"cell_type": "markdown", "id": "bring-your-own", "metadata": {}, "source": text}
 
 
 def _code_cell(source: str) -> Cell:
-    """Return a cell with no nbgrader role, since nbgrader would put the answer back in that."""
+    """Return a cell with no nbgrader role, since nbgrader restores the text of such cells."""
     is_given = source.startswith(GIVEN)
     metadata = {"editable": False} if is_given else {"tags": ["raises-exception"]}
     return {
