@@ -9,11 +9,11 @@ import nbformat
 import pytest
 
 from handouts.students import OUTSIDE, errors, filled_in, kernel, uv
+from own_course.editing import small_course
 from support import CHECKOUT, FIRST, LABS, lab_of, sitting
 from treeschool.notebook.lab import CHECKS, LAB_FILE
 from treeschool.notebook.roles import PLACEHOLDER
 from treeschool.own_copies import add_labs
-from treeschool_grader.authoring.creation import init
 from treeschool_grader.files import package_files
 from treeschool_grader.release.handout import release
 
@@ -25,7 +25,7 @@ SECOND = LABS[1]
 def handouts(tmp_path_factory):
     """Two weeks' handouts, the first lab again with a correction, and its solutions."""
     folder = tmp_path_factory.mktemp("handouts")
-    course = init(folder / "course")
+    course = small_course(folder / "course", FIRST, SECOND)
     release(course, [FIRST], folder / "first")
     release(course, [SECOND], folder / "second")
     (course.root / "course.toml").write_text("format = 1\n[due]\n1 = 2020-01-01")

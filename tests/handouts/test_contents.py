@@ -68,10 +68,13 @@ def listed_for(lab):
     return {answer.name for answer in copied()[lab]}
 
 
-def test_the_toolkit_holds_no_answer_and_no_lesson():
+@pytest.mark.parametrize(
+    "labs", [LABS[4:6], pytest.param(LABS, marks=pytest.mark.slow)], ids=["two", "all"]
+)
+def test_the_toolkit_holds_no_answer_and_no_lesson(labs):
     everything = text_of(students_toolkit())
-    assert_holds_only(set(), everything, LABS)
-    for lab in LABS:
+    assert_holds_only(set(), everything, labs)
+    for lab in labs:
         lesson = [cell for cell in lab_of(lab).cells if not lab_of(lab).is_answer(cell)]
         texts = [c.source for c in lesson if c.kind == "markdown" or "def " in c.source]
         assert not [text for text in texts if len(text) > 80 and squeezed(text) in everything]

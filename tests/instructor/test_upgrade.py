@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from support import CHECKOUT, FIRST, hand_in, mark_by_hand, sitting, treeschool
+from own_course.editing import small_course
+from support import FIRST, hand_in, mark_by_hand, sitting, treeschool
 from treeschool_grader.authoring.merging import base_of, merge, text_of
 from treeschool_grader.authoring.next_term import next_term
 from treeschool_grader.authoring.upgrade import undo, upgrade
-from treeschool_grader.course import Course
 from treeschool_grader.course.gradebook import Gradebook
 from treeschool_grader.errors import UsageError
 from treeschool_grader.grading import run
@@ -73,10 +73,14 @@ def add_to(cell, text):
 
 
 @pytest.fixture
+def new_course(tmp_path):
+    return small_course(tmp_path / "course", FIRST, SECOND)
+
+
+@pytest.fixture
 def newer(tmp_path):
-    """The packaged labs, with two sentences added to each of the first two."""
-    shutil.copytree(CHECKOUT.root / "solutions", tmp_path / "newer" / "solutions")
-    packaged = Course(tmp_path / "newer")
+    """The first two packaged labs, with two sentences added to each."""
+    packaged = small_course(tmp_path / "newer", FIRST, SECOND)
     for lab in (FIRST, SECOND):
         edit(packaged, lab, lambda cells: add_to(cells[0], "New welcome."))
         edit(packaged, lab, lambda cells: add_to(cells[-2], "New farewell."))

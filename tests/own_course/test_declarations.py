@@ -4,7 +4,17 @@ import pickle
 
 import pytest
 
-from own_course.editing import NEW, Solution, built, code, example, handed_in, judged, new_lab
+from own_course.editing import (
+    NEW,
+    Solution,
+    built,
+    code,
+    example,
+    handed_in,
+    judged,
+    new_lab,
+    small_course,
+)
 from support import FIRST, sitting
 from treeschool_grader.authoring.build import build
 from treeschool_grader.course.course_lab import load_lab
@@ -14,6 +24,11 @@ from treeschool_grader.files import write_whole
 
 ENTROPY = "compute_entropy"
 SHORT, LONG = example('Exercise("gini", ['), example("def some_labels")
+
+
+@pytest.fixture
+def new_course(tmp_path):
+    return small_course(tmp_path / "course", FIRST)
 
 
 def test_a_new_lab_needs_only_a_model_answer_and_a_few_calls(new_course):

@@ -5,11 +5,10 @@ to the internals is a reason to edit them.
 """
 
 import json
-import subprocess
 import tarfile
 from pathlib import Path
 
-from support import command
+from warm import run_module
 
 HERE = Path(__file__).parent
 INTERFACE = json.loads((HERE / "interface.json").read_bytes())
@@ -26,7 +25,7 @@ def unpack(folder):
 
 
 def treeschool(folder, *arguments, status=0):
-    run = subprocess.run(command(*arguments), cwd=folder, capture_output=True, encoding="utf-8")
+    run = run_module("treeschool_grader", arguments, folder)
     assert run.returncode == status, run.stdout + run.stderr
     return run
 

@@ -1,10 +1,11 @@
 """A program written against the release finds every name that it used."""
 
+import re
 import shutil
 
 import pytest
 
-from released.reading import commands, exercise_signatures, imported, parameters
+from released.reading import exercise_signatures, imported, parameters
 from released.stored import INTERFACE, LABS, notebook, treeschool, unpack
 from support import ROOT
 from treeschool.notebook.old_names import with_new_names
@@ -13,10 +14,10 @@ pytestmark = pytest.mark.xdist_group("released interface")
 BY_POSITION = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD", "VAR_POSITIONAL")
 
 
-def test_every_command_keeps_its_flags():
-    today = commands()
-    for name, flags in INTERFACE["commands"].items():
-        assert set(flags) <= set(today[name]), name
+@pytest.mark.parametrize("command", INTERFACE["commands"])
+def test_every_command_keeps_its_flags(command):
+    flags = re.findall(r"--[\w-]+", treeschool(ROOT, command, "--help").stdout)
+    assert set(INTERFACE["commands"][command]) <= set(flags)
 
 
 @pytest.fixture(scope="module")

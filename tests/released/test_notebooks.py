@@ -9,8 +9,8 @@ import pytest
 from nbclient import NotebookClient
 from nbgrader.api import Gradebook
 
-from released.stored import INTERFACE, LABS, grade, notebook, treeschool, unpack
-from support import lab_of, nbgrader
+from released.stored import INTERFACE, LABS, grade, notebook, unpack
+from support import fresh_course, lab_of, nbgrader
 from treeschool import check_saved
 from treeschool.notebook.code import StudentCode
 from treeschool.notebook.document import parse
@@ -23,7 +23,7 @@ pytestmark = pytest.mark.xdist_group("released notebooks")
 def folder(tmp_path_factory):
     """The old course and its solved labs, beside a new course and a reworded one."""
     folder = unpack(tmp_path_factory.mktemp("released"))
-    treeschool(folder, "init", "new")
+    fresh_course(folder / "new")
     shutil.copytree(folder / "new", folder / "reworded")
     for lab in LABS:
         for version in ("solutions", "notebooks"):
@@ -56,8 +56,8 @@ def reword(path):
 
 
 def courses_and_labs():
-    """Every pair. To be quick, the usual run grades each lab in one course only."""
-    quick = {"course": LABS[2::2], "new": LABS[:1], "reworded": LABS[1::2]}
+    """Every pair. To be quick, the usual run grades only a few labs, in one course each."""
+    quick = {"course": [LABS[4], LABS[6]], "new": LABS[:1], "reworded": [LABS[1], LABS[9]]}
     return [
         pytest.param(course, lab, marks=() if lab in quick[course] else pytest.mark.slow)
         for course in quick
@@ -81,7 +81,9 @@ def test_full_points_and_no_notes(folder, tmp_path, course, lab):
     assert work["notes"] == []
 
 
-@pytest.mark.parametrize("lab", LABS)
+@pytest.mark.parametrize(
+    "lab", [LABS[1], *(pytest.param(lab, marks=pytest.mark.slow) for lab in LABS if lab != LABS[1])]
+)
 def test_check_saved_passes(folder, lab):
     check_saved(lab, folder / f"solved/{lab}.ipynb")
     with pytest.raises(NotImplementedError):
