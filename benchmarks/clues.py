@@ -31,7 +31,7 @@ def read_bugs_file(lab: str, name: str) -> dict[str, Any]:
 
 
 def verdict(bug: dict[str, Any], finding: Finding, hints: dict[str, bool]) -> str:
-    """Sort one finding. A wrong hint or line counts against it, even beside a right one."""
+    """Return how well a finding points to the bug. A wrong hint or line outweighs a right one."""
     if finding.passed:
         return "passes"
     judged = []

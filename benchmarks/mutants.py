@@ -55,7 +55,7 @@ OPPOSITES = dict(PAIRS) | {b: a for a, b in PAIRS} | {"mean": "sum", "sum": "mea
 
 
 def variants(node: ast.AST) -> Iterator[ast.AST]:
-    """What this one node might be mistyped as."""
+    """Yield what this one node might be mistyped as."""
 
     def changed(**fields: Any) -> ast.AST:
         twin = copy.copy(node)
@@ -94,7 +94,7 @@ class Swap(ast.NodeTransformer):
 
 
 def written_lines(cell: str) -> set[int]:
-    """The numbers of the lines between markers, or of all lines where there are none."""
+    """Return the numbers of the lines between markers, or of all lines where there are none."""
     numbers, is_inside = set(), START not in cell
     for number, line in enumerate(cell.split("\n"), start=1):
         is_inside = START in line or (is_inside and END not in line)
@@ -104,7 +104,7 @@ def written_lines(cell: str) -> set[int]:
 
 
 def mutants(cell: str) -> Iterator[tuple[str, str]]:
-    """Each mutant's description and code."""
+    """Yield each mutant's description and code."""
     written = written_lines(cell)
     original = ast.unparse(ast.parse(cell)).split("\n")
     seen: Counter[str] = Counter()
@@ -124,7 +124,7 @@ def mutants(cell: str) -> Iterator[tuple[str, str]]:
 
 
 def answer_in(text: str, name: str, lab: CourseLab) -> str:
-    """One answer of a file, with the imports and the helpers that it needs, or nothing."""
+    """Return one answer of a file, with the imports and the helpers that it needs, or nothing."""
     body = ast.parse(text).body
     functions = {each.name: each for each in body if isinstance(each, DEFINITION)}
     if name not in functions:
@@ -138,7 +138,7 @@ def answer_in(text: str, name: str, lab: CourseLab) -> str:
 
 
 def sampled(lab: CourseLab, name: str, count: int, seed: int) -> list[tuple[str, str]]:
-    """Some mutants of the other right answers to one exercise."""
+    """Return some mutants of the other right answers to one exercise."""
     if not count:
         return []
     found = [

@@ -12,6 +12,8 @@ TESTS = Path(__file__).parent
 # These are set before NumPy or jsonschema is imported, here or in a program that a test starts.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# Without bytecode, an environment that a test installs would compile its libraries at every start.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 _left_out = str(TESTS / "left_out")
 sys.path.insert(0, _left_out)
 os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [_left_out, os.getenv("PYTHONPATH")]))

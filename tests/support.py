@@ -35,6 +35,19 @@ def sandbox():
     return Sandbox(private=[ROOT])
 
 
+class WarmSandbox(Sandbox):
+    """A sandbox whose server has imported scikit-learn, which takes over a second each time."""
+
+    def _python(self, module, *arguments, **streams):
+        is_server = module == "treeschool_grader.sandbox.server"
+        return super()._python("warm_sandbox" if is_server else module, *arguments, **streams)
+
+
+@cache
+def warm_sandbox():
+    return WarmSandbox(private=[ROOT])
+
+
 @cache
 def lab_of(lab, secret="first"):
     return load_lab(CHECKOUT, lab, secret)
@@ -45,10 +58,13 @@ def judge(lab, secret="first"):
 
 
 def judged(lab, name, cell, secret="first"):
-    """The result of one exercise, with `cell` as its answer and the others right."""
+    """Return the result of one exercise, with `cell` as its answer and the others right."""
     code = lab_of(lab, secret).code_with({name: cell})
-    (finding,) = judge(lab, secret).findings(code, [name])
-    return judge(lab, secret).result(code, finding)
+    # Whole submissions, which go through `judge`, still do their own imports.
+    box = warm_sandbox() if lab == "14_your_own_library" else sandbox()
+    judging = Judge(lab_of(lab, secret), box)
+    (finding,) = judging.findings(code, [name])
+    return judging.result(code, finding)
 
 
 def hidden_cases(lab, name):
@@ -77,7 +93,7 @@ def _pristine_course():
 
 
 def fresh_course(folder):
-    """What `init(folder)` makes, with a secret of its own, copied from a course made once."""
+    """Return a course like `init(folder)`'s, with its own secret, by copying one made earlier."""
     shutil.copytree(_pristine_course().root, folder, dirs_exist_ok=True)
     course = Course(folder.resolve())
     (course.private / "secret").unlink()
@@ -111,7 +127,7 @@ def treeschool(course, *arguments, status=0, cold=False, **options):
 
 
 def grade(course, *arguments, **options):
-    """The JSON of `treeschool grade`, with its submissions by student."""
+    """Return the JSON of `treeschool grade`, with its submissions by student."""
     document = json.loads(treeschool(course, "grade", *arguments, "--json", **options).stdout)
     return document | {"by_student": {each["student"]: each for each in document["submissions"]}}
 
@@ -132,7 +148,7 @@ def nbgrader(folder, *arguments, status=0):
 
 
 def mark_by_hand(course, student, lab, cell, points, comment=None):
-    """What formgrader does when a person types a mark and a comment."""
+    """Do what formgrader does when a person types a mark and a comment."""
     from nbgrader.api import Gradebook
 
     with Gradebook(f"sqlite:///{course.gradebook}", "treeschool") as book:

@@ -16,6 +16,7 @@ from pathlib import Path
 
 GRADER = Path(__file__).parents[1] / "grader"
 LIBRARIES = ["pytest", "numpy.random", "nbformat", "nbgrader.preprocessors", "nbgrader.apps"]
+LIBRARIES += ["nbval.kernel", "ipykernel.kernelspec"]
 
 
 def run_module(module, arguments, cwd, env=None):

@@ -10,8 +10,7 @@ from pathlib import Path
 import pytest
 
 from own_course.shapes import change_first_lab
-from support import FIRST, hand_in, sitting, treeschool
-from treeschool_grader.authoring.creation import init
+from support import FIRST, fresh_course, hand_in, sitting, treeschool
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("gradescope")]
 CLEAN = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
@@ -19,7 +18,7 @@ CLEAN = {name: value for name, value in os.environ.items() if name != "PYTHONPAT
 
 @pytest.fixture(scope="module")
 def autograder(tmp_path_factory):
-    course = init(tmp_path_factory.mktemp("course"))
+    course = fresh_course(tmp_path_factory.mktemp("course"))
     treeschool(course, "gradescope", 1, "--out", "autograder.zip")
     # Not among pytest's folders, which the user nobody may not enter.
     with tempfile.TemporaryDirectory() as folder:

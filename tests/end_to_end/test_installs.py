@@ -26,14 +26,25 @@ def install(how, folder):
     if how == "conda":
         if not shutil.which("micromamba"):
             pytest.skip("micromamba is not installed")
-        run("micromamba", "create", "-qy", "-p", environment, "-f", "environment.yml", cwd=clone)
+        run(
+            "micromamba",
+            "create",
+            "-qy",
+            "--no-pyc",
+            "-p",
+            environment,
+            "-f",
+            "environment.yml",
+            cwd=clone,
+        )
         return environment / "bin"
     package = f"git+{clone.as_uri()}"
     if how == "wheel":
         run(sys.executable, "-m", "build", "-o", folder / "dist", clone)
         (package,) = folder.glob("dist/*.whl")
     run(sys.executable, "-m", "venv", environment)
-    run(environment / "bin/pip", "install", "-q", package)
+    # Compiling every module of every library takes longer than all the rest.
+    run(environment / "bin/pip", "install", "-q", "--no-compile", package)
     shutil.rmtree(clone)
     return environment / "bin"
 

@@ -56,6 +56,8 @@ def test_a_term_at_the_lower_bounds(tmp_path):
     if sys.version_info < (3, 13):
         assert {r.name: installed[r.name] for r in here} == {r.name: lower_bound(r) for r in here}
 
+    # The sandbox cannot store bytecode, so it would compile these again for each answer.
+    run(python, "-c", "import pandas, sklearn.ensemble, sklearn.utils.estimator_checks, xgboost")
     names = re.findall(r"(?m)^  (\w[\w-]*)", run(treeschool, "--help").partition("Commands:")[2])
     assert "grade" in names
     for name in names:

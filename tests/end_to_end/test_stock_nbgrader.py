@@ -7,8 +7,7 @@ import sqlite3
 import pytest
 from nbgrader.api import Gradebook as Stock
 
-from support import FIRST, LABS, grade, hand_in, nbgrader, points_of, sitting
-from treeschool_grader.authoring.creation import init
+from support import FIRST, LABS, fresh_course, grade, hand_in, nbgrader, points_of, sitting
 
 
 def stock_points(course, lab):
@@ -42,7 +41,7 @@ def cell_rows(course, lab):
 
 
 def test_generate_makes_our_lab_and_our_gradebook(new_course, tmp_path):
-    theirs = init(tmp_path / "theirs")
+    theirs = fresh_course(tmp_path / "theirs")
     theirs.gradebook.unlink()
     nbgrader(theirs.root, "generate_assignment", FIRST, "--force")
     assert schema(theirs.gradebook) == schema(new_course.gradebook)

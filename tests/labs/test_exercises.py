@@ -3,6 +3,7 @@
 import ast
 import pickle
 from dataclasses import replace
+from functools import cache
 
 import pytest
 
@@ -34,10 +35,11 @@ ALTERNATIVES = [
 ]
 
 
-def slow_if_costly(case):
-    """Grading one of these imports scikit-learn, which takes over a second each time."""
-    is_costly = case.values[1].name in ("BoostedRegressor", "BoostedClassifier", "predict_delays")
-    return pytest.param(*case.values, id=case.id, marks=[pytest.mark.slow] * is_costly)
+@cache
+def with_mistakes(lab, name, secret="first"):
+    """Return the result of each known mistake of an exercise, in the order of its declaration."""
+    mistakes = lab_of(lab).declared[name].mistakes
+    return [judged(lab, name, lab_of(lab).with_mistake(name, each), secret) for each in mistakes]
 
 
 def failures(exercises):
@@ -94,8 +96,7 @@ def test_a_declared_alternative_earns_everything(lab, exercise):
 
 @pytest.mark.parametrize(("lab", "exercise"), EXERCISES)
 def test_each_mistake_loses_points_and_gets_its_own_hint(lab, exercise):
-    for mistake in exercise.mistakes:
-        result = judged(lab, exercise.name, lab_of(lab).with_mistake(exercise.name, mistake))
+    for mistake, result in zip(exercise.mistakes, with_mistakes(lab, exercise.name), strict=True):
         assert result.points < result.max_points, mistake.name
         assert (result.feedback.mistake_id, result.feedback.hint) == (mistake.name, mistake.hint)
 
@@ -134,18 +135,21 @@ def test_a_constant_earns_nothing(lab, exercise):
         assert judged(lab, exercise.name, cell).points == 0, constant
 
 
-@pytest.mark.parametrize("secrets", [1, pytest.param(12, marks=pytest.mark.slow)])
-@pytest.mark.parametrize(("lab", "exercise"), [slow_if_costly(each) for each in EXERCISES])
-def test_points_are_the_same_under_any_secret(lab, exercise, secrets):
-    cells = {"the solution": lab_of(lab).exercises[exercise.name]}
-    for number, mistake in enumerate(exercise.mistakes):
-        cells[f"{mistake.name} ({number})"] = lab_of(lab).with_mistake(exercise.name, mistake)
+@pytest.mark.parametrize(
+    "numbers", [[0], pytest.param(range(1, 12), marks=pytest.mark.slow)], ids=["one", "more"]
+)
+@pytest.mark.parametrize(("lab", "exercise"), EXERCISES)
+def test_points_are_the_same_under_any_secret(lab, exercise, numbers):
+    name, most = exercise.name, lab_of(lab).max_points(exercise.name)
 
     def points(secret):
-        return {
-            name: judged(lab, exercise.name, cell, secret).points for name, cell in cells.items()
-        }
+        results = zip(exercise.mistakes, with_mistakes(lab, name, secret), strict=True)
+        return [(mistake.name, result.points) for mistake, result in results]
 
-    first = points("first")
-    for number in range(secrets):
-        assert points(f"secret {number}") == first
+    def cases(secret):
+        return tuple(case.packed for case in lab_of(lab, secret).suite(name).cases)
+
+    # Secrets that give the same cases need one grading between them.
+    for secret in {cases(f"secret {n}"): f"secret {n}" for n in numbers}.values():
+        assert judged(lab, name, lab_of(lab).exercises[name], secret).points == most, secret
+        assert points(secret) == points("first"), secret

@@ -1,21 +1,23 @@
 """Both versions of each lab run under nbval, and what is generated is up to date."""
 
+import os
 import re
-import subprocess
-import sys
 
 import nbformat
 import pytest
 
-from support import CHECKOUT, LABS
+from support import CHECKOUT, LABS, ROOT
 from treeschool_grader.authoring.build import build
+from warm import run_module
 
 
 def nbval(path):
     """Require nbval to pass, and return the errors and warnings that it let through."""
-    command = [sys.executable, "-m", "pytest", "-q", "--nbval", "--nbval-current-env", path]
-    plugins = ["-p", "no:cacheprovider", "-p", "labs.nbval_errors"]
-    run = subprocess.run([*command, *plugins], capture_output=True, encoding="utf-8")
+    plugins = ["-p", "nbval.plugin", "-p", "labs.nbval_errors", "-p", "no:cacheprovider"]
+    arguments = ["-q", *plugins, "--nbval", "--nbval-current-env", path]
+    run = run_module(
+        "pytest", arguments, ROOT, os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    )
     assert run.returncode == 0, run.stdout[-6000:]
     return set(re.findall("let through: (.*)", run.stdout))
 

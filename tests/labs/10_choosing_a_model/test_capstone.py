@@ -5,8 +5,9 @@ import pickle
 import numpy as np
 import pytest
 
-from support import hidden_cases, judge, judged, lab_of, notebook_of
+from support import hidden_cases, judge, judged, lab_of, notebook_of, warm_sandbox
 from treeschool_grader.course.course_lab import declaration_of
+from treeschool_grader.judge.submission import Judge
 from treeschool_reference import lab_10_choosing_a_model as choosing
 from treeschool_reference.lab_04_regression_trees import rmse_and_r2
 
@@ -58,7 +59,7 @@ def test_a_librarys_ensemble_earns_everything_without_a_note(model):
 def test_a_library_in_another_exercise_is_noted():
     cells = [*lab_of(LAB).exercises.values(), library_answer("XGBRegressor()")]
     cells[-1] = cells[-1].replace("fit_predict", "stack_predictions")
-    notes = judge(LAB).submission(notebook_of(*cells)).notes
+    notes = Judge(lab_of(LAB), warm_sandbox()).submission(notebook_of(*cells)).notes
     assert [note for note in notes if NOTE in note] == [
         f"stack_predictions uses xgboost, in a {NOTE}"
     ]

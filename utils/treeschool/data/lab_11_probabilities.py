@@ -16,7 +16,7 @@ _LONG_DELAY_MINUTES = 120
 
 
 class Flights(NamedTuple):
-    """Rows in the order of time. `day` is each row's day of the year, from 1."""
+    """Some flights, in the order of time. `day` is each one's day of the year, from 1."""
 
     feature_names: list[str]
     X: np.ndarray

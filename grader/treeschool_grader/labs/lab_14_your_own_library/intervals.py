@@ -15,7 +15,7 @@ SEVEN = numbers(3, -1, 9, -6, 2, -12, 4)
 
 
 def held_out(rng: Generator, n: int, alpha: float) -> Call:
-    """The errors are skewed, so that their signs matter."""
+    """Return random held-out rows. Their errors are skewed, so that their signs matter."""
     predicted = rng.normal(20, 5, n)
     errors = rng.permutation(np.arange(1, n + 1) + rng.uniform(0, 0.5, n))
     return call(predicted - errors, predicted, rng.normal(20, 5, 6), alpha)
