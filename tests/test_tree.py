@@ -3,7 +3,7 @@
 import pytest
 
 from treeschool.model.compare import Equal
-from treeschool.model.values import encode, plain
+from treeschool.model.values import as_plain_data, encode
 from treeschool.tree import Node
 
 
@@ -77,7 +77,7 @@ def test_a_cover_is_shown_kept_and_compared():
     stump = Node(1.0, feature=0, threshold=2.0, children=[Node(), Node()], cover=2.5)
     assert stump.facts() == ["value 1", "cover 2.5"]
     assert stump.as_leaf() == Node(1.0, cover=2.5)
-    assert plain(stump) == stump
+    assert as_plain_data(stump) == stump
     assert not Equal()(Node(1.0, cover=3.0), stump.as_leaf())
     assert Equal()(stump.as_leaf(), Node(1.0))
 

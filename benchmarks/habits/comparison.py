@@ -9,12 +9,13 @@ from pathlib import Path
 from .habits import HABITS
 from .kernel import run_in_kernel
 from .making import Student
-from .product import Marks, grade, ticked_by_check_saved
+from .product import Marks, grade, grade_unforked, ticked_by_check_saved
 
 KINDS = {
     "a": "right and ticked by the kernel, without full points",
     "b": "wrong, with full points or more than in a plain notebook",
     "c": "check_saved and the grader differ",
+    "d": "forked processes and new interpreters give other points",
 }
 
 
@@ -77,6 +78,12 @@ class Tally:
             for kind, detail in found.items():
                 self.disagreements[kind].append(Case(student, name, detail))
 
+    def add_unforked(self, student: Student, marks: Marks, unforked: Marks) -> None:
+        for name in student.exercises:
+            here, there = (each.get(name, {}).get("points") for each in (marks, unforked))
+            if here != there:
+                self.disagreements["d"].append(Case(student, name, f"{here} forked, {there} not"))
+
     def __str__(self) -> str:
         counts = self.counts
         cases = [(kind, case) for kind, found in self.disagreements.items() for case in found]
@@ -107,8 +114,10 @@ def compare(students: list[Student], jobs: int = 1, keep: Path | None = None) ->
             for student in students:
                 student.hand_in(keep / student.lab)
         saved = list(pool.map(ticked_by_check_saved, students))
+        unforked = list(pool.map(grade_unforked, students))
     marks = grade(students, jobs)
     tally = Tally()
-    for student, live, on_disk in zip(students, ticked, saved, strict=True):
+    for student, live, on_disk, elsewhere in zip(students, ticked, saved, unforked, strict=True):
         tally.add(student, live, on_disk, marks.get(student.name, {}), marks.get(student.twin, {}))
+        tally.add_unforked(student, marks.get(student.name, {}), elsewhere)
     return tally

@@ -59,6 +59,8 @@ class Sitting:
                 cell["source"] = texts.get(grading["grade_id"], solved["source"])
             elif cell["cell_type"] == "code" and not cell["id"].startswith("hidden_"):
                 cell |= {name: solved[name] for name in ("outputs", "execution_count")}
+                # The model answers' ticks would send each wrong answer to a person.
+                cell["outputs"] = [each for each in cell["outputs"] if "✓" not in str(each)]
             cells.append(cell)
         return json.dumps(self._released | {"cells": cells}, indent=1).encode()
 

@@ -4,11 +4,15 @@ import json
 import os
 
 import nbformat
+import numpy as np
 import pytest
+from benchmarks.failing_checks import failing_checks
 from nbclient import NotebookClient
 
 from support import CHECKOUT, FIRST, hand_in, lab_of, sitting
+from treeschool.notebook.document import parse
 from treeschool.notebook.lab import public_lab
+from treeschool.notebook.ticks import installed_versions, saved_ticks
 
 pytestmark = pytest.mark.xdist_group("kernel")
 ANSWERS = lab_of(FIRST).exercises
@@ -151,3 +155,24 @@ def test_a_file_past_the_graders_limit_is_not_ticked(run, tmp_path):
     notebook = json.loads(sitting().notebook()) | {"padding": " " * 51 * 2**20}
     hand_in(tmp_path, {f"{FIRST}.ipynb": json.dumps(notebook)})
     assert "limit of 50 MB" in run(SAVED)
+
+
+@pytest.mark.parametrize("told", ["None", r"r'C:\Users\ada\01_entropy.ipynb'"])
+def test_a_kernel_on_another_computer_checks_the_cells_that_were_run(run, told):
+    shown = run(f"__vsc_ipynb_file__ = {told}", SAVED)
+    assert "these are the cells that you have run" in shown and f"✓ {ENTROPY}" in shown
+    assert "Cannot" not in shown and "saved file" not in shown
+
+
+def test_a_tick_from_a_real_kernel_is_read_back_with_its_versions(client, run):
+    run(f"check({ENTROPY})")
+    saved = parse(nbformat.writes(client.nb).encode())
+    assert saved_ticks(saved) == {ENTROPY: installed_versions()}
+    assert f"numpy {np.__version__}" in installed_versions()
+    run(sitting().cell(ENTROPY, "return 0"), f"needs({ENTROPY})")
+    assert saved_ticks(parse(nbformat.writes(client.nb).encode())) == {}
+
+
+@pytest.mark.slow
+def test_failing_checks_of_the_capstones_leave_the_kernel_alive():
+    assert failing_checks(20) == 20

@@ -1,14 +1,23 @@
 """Which function the tries of a saved answer arrive at, however the notebook is written."""
 
+import json
+import subprocess
+import sys
+
 import pytest
 
 from support import FIRST, code_of, judged, sandbox
-from treeschool.judge.engine import judge
-from treeschool.judge.replay import could_differ
+from treeschool.judge.engine import examine, judge
 from treeschool.judge.saved_answers import SavedAnswers
+from treeschool.judge.tries import could_differ
+from treeschool.model.additions import Additions, Asserts
 from treeschool.model.cases import Case
 from treeschool.model.compare import Equal
 from treeschool.model.suite import NamedCheck, Suite
+from treeschool.notebook.code import StudentCode
+from treeschool.notebook.document import Document
+from treeschool.notebook.lab import Lab
+from treeschool.notebook.roles import Cell
 from treeschool.run.runner import Runner
 
 NAME = "compute_entropy"
@@ -100,6 +109,12 @@ def gives_seven(cells):
                 "slider(print, n=range(3))\n%who\n%pwd\n%env A=1\n%history",
             ]
         ),
+        [
+            "T = []",
+            "%pip install numpy\n%timeit 1\nT.append(7)\n1 / 0\nT.clear()",
+            ANSWER + "T[0]",
+            CHECK,
+        ],
         ["exec('K = 7')", ANSWER + "K", CHECK],
         ["3 + 4", "K = _", ANSWER + "K", CHECK],
         ["import asyncio\nK = await asyncio.sleep(0.001, 7)", ANSWER + "K", CHECK],
@@ -127,6 +142,126 @@ def test_the_answer_gets_what_it_needs_and_nothing_else(cells):
 )
 def test_only_the_last_definition_counts(cells):
     assert not gives_seven(cells)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["# " + ANSWER.replace("\n", "\n# ") + "7"],
+        [f"text = '''\n{ANSWER}7\n'''"],
+        [f"def outer():\n    def {NAME}(y):\n        return 7"],
+        [f"class Mine:\n    def {NAME}(y):\n        return 7"],
+        [f"if False:\n    def {NAME}(y):\n        return 7"],
+        [ANSWER + "0", f"def {NAME}_2(y):\n    return 7"],
+        [ANSWER + "7", CHECK, f"{NAME} = lambda y: 0", CHECK],
+        [ANSWER + "0", CHECK, ANSWER + "7 +"],
+        ["%%writefile mine.py\n" + ANSWER + "7"],
+        ["%%timeit\nK = 7", ANSWER + "K", CHECK],
+        ["%%bash\nK=7", ANSWER + "K", CHECK],
+        ["%%script false\nK = 7", ANSWER + "K", CHECK],
+        [ANSWER + "K", CHECK],
+        ["K = 6", "K += 1", "K += 1", ANSWER + "K", CHECK],
+        ["K = 7", "K = 1", ANSWER + "K", CHECK],
+        ["K = 1", "if K > 1:\n    K = 7", ANSWER + "K", CHECK],
+        ["K = 1", "for _ in []:\n    K = 7", ANSWER + "K", CHECK],
+        ["K = 1", "def set_up():\n    global K\n    K = 7", ANSWER + "K", CHECK],
+        ["K = 1", "def set_up():\n    K = 7", "set_up()", ANSWER + "K", CHECK],
+        ["K = 1", "[K for K in [7]]", ANSWER + "K", CHECK],
+        ["K = 1", "try:\n    1 / 0\n    K = 7\nexcept ZeroDivisionError:\n    pass", ANSWER + "K"],
+        ["T = [1]", "U = list(T)\nU[0] = 7", ANSWER + "T[0]", CHECK],
+        ["T = []", "T.append(7)", "T = [1]", ANSWER + "T[0]", CHECK],
+        ["def helper():\n    return 7", "def helper():\n    return 1", ANSWER + "helper()", CHECK],
+        ["def spoil(f):\n    return lambda y: 0", "@spoil\n" + ANSWER + "7", CHECK],
+        ["K = 1", f"def {NAME}(y, k=K):\n    return k", CHECK],
+        ["K = int(input())", ANSWER + "K", CHECK],
+        [ANSWER + "print(7)", CHECK],
+        [ANSWER + "'7'", CHECK],
+        [ANSWER + "0", "def check(f):\n    print('✓ compute_entropy: all 3 checks pass')", CHECK],
+        [f"def {NAME}(y):\n    raise SystemExit(7)", CHECK],
+    ],
+)
+def test_no_try_makes_seven_where_the_notebook_does_not(cells):
+    assert not gives_seven(cells)
+
+
+VISIBLE = "assert train == [1, 2, 3]"
+
+
+def passes_the_assert(cells, *, beside_a_function=False):
+    """Whether an instructor's assert on `train` passes. It stands where a cell is `VISIBLE`."""
+    answer, reads = ("f", ("f", "train")) if beside_a_function else ("train", ("train",))
+    test = Asserts("t", answer, answer, "a", [VISIBLE], (), reads, False, not beside_a_function)
+    own = Additions([test], ["a"])
+    lab = Lab("own", None, (Cell("code", "", "a"), Cell("code", VISIBLE, "t")), own=own)
+    cells = ["def f(): pass", *cells, *([] if VISIBLE in cells else [VISIBLE])]
+    document = Document([Cell("code", text, "t" if text == VISIBLE else None) for text in cells])
+    with Runner(sandbox()) as runner:
+        answers = SavedAnswers(StudentCode(document, lab), runner)
+        return examine(lab, answers, [answer])[answer].passed
+
+
+RIGHT = "train = [1, 2, 3]"
+RIGHT_VARIABLES = [
+    [RIGHT],
+    ["train = [1, 2]", "both = train; both.append(3)"],
+    ["train = []", "for n in (1, 2, 3):\n    train.append(n)"],
+    [RIGHT, "both = train + [4]"],
+    [RIGHT, VISIBLE, "train.append(4)"],
+    [RIGHT + "\n1 / 0\ntrain.append(4)"],
+]
+WRONG_VARIABLES = [
+    [RIGHT, "both = train; both.append(4)"],
+    [RIGHT, "both = train", "both += [4]"],
+    [RIGHT, "both = train", "more = both", "more[0] = 0"],
+    ["first = train = [1, 2, 3]", "first.pop()"],
+    ["source = [1, 2, 3]", "train = source", "other = source", "other.clear()"],
+    [RIGHT, "parts = {'a': train}", "parts['a'].reverse()"],
+    [RIGHT, "parts = [train]", "for part in parts:\n    part.append(4)"],
+    [RIGHT, "add = train.append", "add(4)"],
+    [RIGHT, "def grow(rows):\n    rows.append(4)", "grow(train)"],
+    [RIGHT, "def grow(rows=train):\n    rows.append(4)", "grow()"],
+    [RIGHT, "def grow():\n    train.append(4)", "again = grow", "again()"],
+    [RIGHT, "class Box:\n    rows = train", "Box().rows.append(4)"],
+    [RIGHT, "later = (train.pop() for _ in 'a')", "list(later)"],
+    [RIGHT, "globals()['train'] = []"],
+    [RIGHT, "exec('train = []')"],
+    [RIGHT, "train", "_.append(4)"],
+    [RIGHT, "%time train.append(4)"],
+    [RIGHT, "del train"],
+    [RIGHT, "for train in [[4]]:\n    pass"],
+    [RIGHT, "print(train := [])"],
+    [RIGHT, "train.append(4)\n1 / 0"],
+    ["train = [1, 2]", VISIBLE, "train.append(3)"],
+    ["train = [1, 2]", VISIBLE, RIGHT],
+    [VISIBLE, RIGHT],
+]
+
+
+@pytest.mark.parametrize("beside_a_function", [False, True])
+@pytest.mark.parametrize("cells", RIGHT_VARIABLES + WRONG_VARIABLES)
+def test_a_variable_is_judged_as_it_stands_at_its_test(cells, beside_a_function):
+    passes = passes_the_assert(cells, beside_a_function=beside_a_function)
+    assert passes == (cells in RIGHT_VARIABLES)
+
+
+@pytest.mark.slow
+def test_ipython_agrees_on_those_variables():
+    script = """if True:
+        import json, sys
+        from IPython.core.interactiveshell import InteractiveShell
+        shell, verdicts, (test, notebooks) = InteractiveShell.instance(), [], json.load(sys.stdin)
+        shell.showtraceback = lambda *_, **__: None
+        for cells in notebooks:
+            shell.reset()
+            for cell in cells[: [*cells, test].index(test)]:
+                shell.run_cell(cell, store_history=True)
+            verdicts.append(shell.run_cell(test).success)
+        print(json.dumps(verdicts))
+    """
+    given = json.dumps([VISIBLE, RIGHT_VARIABLES + WRONG_VARIABLES])
+    printed = subprocess.check_output([sys.executable, "-c", script], input=given, text=True)
+    expected = [True] * len(RIGHT_VARIABLES) + [False] * len(WRONG_VARIABLES)
+    assert json.loads(printed.splitlines()[-1]) == expected
 
 
 def test_ordinary_scratch_work_calls_for_no_replay():

@@ -10,10 +10,10 @@ from support import FIRST, LABS, code_of, judge, lab_of, sitting
 from treeschool.feedback.rendering import as_html, as_text
 from treeschool.feedback.wording import describe
 from treeschool.judge import engine
-from treeschool.judge.replay import Replay, could_differ, quick_try
+from treeschool.judge.tries import Replay, could_differ, quick_try
 from treeschool.model.findings import Run
 from treeschool.model.outcome import Outcome
-from treeschool.model.values import plain
+from treeschool.model.values import as_plain_data
 from treeschool.notebook.document import Unreadable, parse
 from treeschool.notebook.lab import public_lab
 
@@ -68,7 +68,7 @@ def test_no_other_cell_spoils_an_answer(noise):
         answer[answer.index("def ") :].rpartition("\n")[0]
     ]
     could_differ(code, "compute_entropy")
-    *_, whole = Replay(code, "compute_entropy").programs()
+    whole = Replay(code, "compute_entropy").steps(len(code.entries), lenient=True)
     assert whole[-1].text.startswith("def split_dataset")
 
 
@@ -95,4 +95,4 @@ def test_any_value_can_be_judged_and_shown(exercise, value):
 
 @given(st.recursive(st.integers() | st.floats(allow_nan=False) | st.text(), st.lists, max_leaves=9))
 def test_plain_data_crosses_unchanged(value):
-    assert plain(value) == value
+    assert as_plain_data(value) == value

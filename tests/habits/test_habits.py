@@ -11,8 +11,11 @@ NOTHING = PART | {"points": 0}
 
 @pytest.mark.parametrize(
     ("part", "number"),
-    [(1, 10), (1, 22), (1, 24)]
-    + [pytest.param(*each, marks=pytest.mark.slow) for each in [(1, 27), (1, 31), (2, 3)]],
+    [(1, 10)]
+    + [
+        pytest.param(*each, marks=pytest.mark.slow)
+        for each in [(1, 22), (1, 24), (1, 27), (1, 31), (2, 3)]
+    ],
 )
 def test_the_grader_and_check_saved_agree_with_the_kernel(part, number):
     tally = compare([make_student(number, part=part)])
@@ -47,3 +50,12 @@ def test_each_kind_of_disagreement_is_noticed(wrong, ticked, saved, mark, plain,
         student, {"f"} if ticked else set(), {"f"} if saved else set(), {"f": mark}, {"f": plain}
     )
     assert "".join(kind for kind, cases in tally.disagreements.items() if cases) == kinds
+
+
+def test_other_points_from_new_interpreters_are_noticed():
+    student, tally = make_student(0), Tally()
+    student.exercises = ["f"]
+    tally.add_unforked(student, {"f": FULL}, {"f": FULL})
+    assert tally.agrees
+    tally.add_unforked(student, {"f": FULL}, {"f": PART})
+    assert len(tally.disagreements["d"]) == 1

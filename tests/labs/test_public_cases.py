@@ -4,7 +4,7 @@ import pytest
 
 from labs.folders import wrong_answers
 from support import LABS, lab_of
-from treeschool.judge.replay import quick_try
+from treeschool.judge.tries import quick_try
 from treeschool.model.compare import Equal
 from treeschool.model.program import Program
 from treeschool.notebook.lab import public_lab

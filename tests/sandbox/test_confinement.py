@@ -17,7 +17,9 @@ from treeschool.model.compare import Equal
 from treeschool.model.program import Program, Step
 from treeschool.model.suite import NamedCheck, Suite
 from treeschool.notebook.lab import LAB_FILE, PUBLIC
+from treeschool.run.launcher import Launcher
 from treeschool.run.runner import Runner
+from treeschool_grader.errors import GraderError
 from treeschool_grader.sandbox.client import Sandbox
 
 confined = pytest.mark.skipif(sys.platform != "linux", reason="only Linux confines")
@@ -35,12 +37,7 @@ def unconfined():
     return Sandbox(memory_mb=300, forking=False)
 
 
-@pytest.fixture(scope="module")
-def as_on_macos():
-    return Sandbox(memory_mb=300, confined=False)
-
-
-@pytest.fixture(params=["box", "unconfined", "as_on_macos"])
+@pytest.fixture(params=["box", "unconfined"])
 def either(request):
     return request.getfixturevalue(request.param)
 
@@ -130,52 +127,50 @@ def test_an_old_landlock_without_seccomp_is_warned_of():
         "os.remove(given[0])",
         "os.rename(given[0], 'mine')",
         "import shutil\nshutil.rmtree(os.path.dirname(given[0]))",
+        "import sqlite3\nsqlite3.connect(given[0] + '.db')",
+        "import sqlite3\nsqlite3.connect(f'file:{given[0]}.db?mode=rwc', uri=True)",
         "import subprocess\nsubprocess.run([sys.executable, '-V'])",
         "import multiprocessing\nmultiprocessing.Process().start()",
     ],
 )
-def test_without_confinement_an_accident_is_still_refused(unconfined, as_on_macos, tmp_path, body):
+def test_without_confinement_an_accident_is_still_refused(unconfined, tmp_path, body):
     (notes := tmp_path / "notes.txt").write_text("kept")
-    for sandbox in (unconfined, as_on_macos):
-        assert refused(run(sandbox, body, str(notes))) and notes.read_text() == "kept"
+    assert refused(run(unconfined, body, str(notes))) and notes.read_text() == "kept"
+    assert list(tmp_path.iterdir()) == [notes]
+
+
+@confined
+@pytest.mark.parametrize(
+    "body",
+    [
+        "import sqlite3\nsqlite3.connect(':memory:').execute('vacuum into ?', given)",
+        "import xgboost\nxgboost.DMatrix([[1.0]]).save_binary(given[0])",
+    ],
+)
+def test_a_students_own_check_lets_no_compiled_code_write_elsewhere(tmp_path, body):
+    launcher = Launcher(restrict_writes=True)
+    outcome = run(launcher, body, str(tmp_path / "made"))
+    assert outcome.cause in ("OperationalError", "XGBoostError") and not list(tmp_path.iterdir())
+    assert run(launcher, "return open('mine', 'w').write('x')").value == 1
+
+
+@confined
+def test_a_sandbox_that_cannot_read_a_library_says_so_at_its_start(tmp_path, monkeypatch):
+    # No rule covers this folder, which is how a disk looks where rules grant nothing.
+    (tmp_path / "xgboost").mkdir()
+    (tmp_path / "xgboost" / "__init__.py").touch()
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(GraderError, match="cannot use .*xgboost.*Linux disk"):
+        Sandbox()
 
 
 FORKED = "'treeschool_grader.sandbox.server' in sys.modules"
-forks = pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot fork")
-
-
-@forks
-def test_macos_forks_without_linuxs_libraries_and_warns(as_on_macos):
-    assert run(as_on_macos, f"return {FORKED}").value is True
-    assert run(as_on_macos, "return 'pyseccomp' in sys.modules").value is False
-    assert "read and change your files" in as_on_macos.warning and "network" in as_on_macos.warning
-
-
-@forks
-def test_on_macos_a_crash_after_a_fork_costs_nothing():
-    assert run(Sandbox(confined=False), f"return os.abort() if {FORKED} else 1").value == 1
-    assert "SIGABRT" in run(Sandbox(confined=False), "os.abort()").cause
 
 
 @confined
 def test_on_linux_a_crash_does_not_end_confinement(box):
     assert run(box, f"return os.abort() if {FORKED} else 1").kind == "stopped"
     assert run(box, f"return {FORKED}").value is True
-
-
-@forks
-@pytest.mark.parametrize(
-    "unsafe",
-    [
-        "import _thread, time; _thread.start_new_thread(time.sleep, (99,))",
-        "import os; os.register_at_fork(after_in_child=os.abort)",
-    ],
-)
-def test_macos_starts_new_interpreters_where_a_fork_is_unsafe(tmp_path, monkeypatch, unsafe):
-    # The server loads this module before it forks.
-    (tmp_path / "statistics.py").write_text(unsafe)
-    monkeypatch.syspath_prepend(tmp_path)
-    assert run(Sandbox(confined=False), f"return {FORKED}").value is False
 
 
 @confined

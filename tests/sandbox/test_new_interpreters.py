@@ -1,143 +1,88 @@
-"""Where there is no fork server: when a process is used again, and the pack of modules."""
+"""New interpreters, as on Windows and macOS, give the grade that forked processes give."""
 
+import os
+import subprocess
 import sys
-import textwrap
-import time
-from dataclasses import replace
-from pathlib import Path
 
-import psutil
 import pytest
 
-from support import FIRST, lab_of, sitting
+from support import FIRST, judge, lab_of, notebook_of, sitting
 from treeschool.model.cases import Case
 from treeschool.model.compare import Equal
-from treeschool.model.outcome import timed_out
 from treeschool.model.program import Program, Step
 from treeschool.model.suite import NamedCheck, Suite
 from treeschool.notebook.roles import START
-from treeschool.run import watchdog
 from treeschool.run.runner import Runner
 from treeschool_grader.judge.submission import Judge
-from treeschool_grader.sandbox import client
-from treeschool_grader.sandbox.client import Sandbox, packing_ahead
+from treeschool_grader.sandbox.client import Sandbox
 
 SUITE = Suite("answer", [], 5, {"only": NamedCheck("only")}, [Case("only", (), {}, Equal())], {})
-IMPORTS = "import builtins, decimal, math, os, sys, threading, time, treeschool, numpy as np"
+RIGHT = lab_of(FIRST).exercises
+ENTROPY, SPLIT, GAIN, BEST = RIGHT
 
 
 @pytest.fixture(scope="module")
-def launcher():
-    return Sandbox(forking=False)
+def unforked():
+    return Judge(lab_of(FIRST), Sandbox(forking=False))
 
 
-def value(runner, statement="pass", expression="os.getpid()"):
-    steps = (Step(IMPORTS), Step(statement), Step(f"answer = lambda: {expression}"))
-    run = runner.run(Program("answer", steps), SUITE)
-    assert not run.failed_steps
-    return run.outcomes[0].value
+def value(runner, expression):
+    steps = (Step("import os, sys"), Step(f"answer = lambda: {expression}"))
+    return runner.run(Program("answer", steps), SUITE).outcomes[0].value
 
 
-def test_a_process_serves_one_student_again_but_never_another(launcher):
-    with Runner(launcher) as runner:
-        first = value(runner, "left = np.unique(np.random.rand(9)); import statistics")
-        again = value(runner, expression="[os.getpid(), 'left' in globals()]")
-    assert again == [first, False]
-    with Runner(launcher) as runner:
-        assert value(runner) != first
+@pytest.mark.parametrize("forking", [sys.platform == "linux", False])
+def test_each_try_has_a_process_of_its_own(forking):
+    with Runner(Sandbox(forking=forking)) as runner:
+        assert value(runner, "os.getpid()") != value(runner, "os.getpid()")
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux confines")
-def test_a_confined_process_is_never_used_again():
-    with Runner(Sandbox()) as runner:
-        assert value(runner) != value(runner)
+def test_on_windows_the_real_python_is_started_for_a_virtual_environment(monkeypatch):
+    started, popen = [], subprocess.Popen
 
+    def record(command, **options):
+        started.append((command[0], options["env"]["__PYVENV_LAUNCHER__"]))
+        monkeypatch.undo()
+        return popen([sys.executable, *command[1:]], **options)
 
-@pytest.mark.parametrize(
-    "trace",
-    [
-        "np.log2 = np.log",
-        "builtins.left = 1",
-        "del math.log",
-        "treeschool.Node.depth = 0",
-        "np.seterr(all='raise')",
-        "sys.setrecursionlimit(200)",
-        "open('note', 'w').close()",
-        "import treeschool.data",
-        "threading.Thread(target=time.sleep, args=[99]).start()",
-    ],
-)
-def test_a_process_with_a_trace_in_it_is_not_used_again(launcher, trace):
-    with Runner(launcher) as runner:
-        assert value(runner, trace) != value(runner)
-
-
-def test_a_packed_module_is_as_one_from_its_file(monkeypatch):
-    monkeypatch.setattr(Sandbox, "_pack", b"")
-    facts = "[np.__file__, np.__path__, np.ma.__spec__.origin, np.polynomial.__name__]"
-    launcher, seen = Sandbox(forking=False), []
-    for _ in range(2):
-        with Runner(launcher) as runner:
-            seen.append(value(runner, expression=f"[{facts}, sorted(sys.modules)]"))
-    assert seen[0] == seen[1] and seen[0][0][-1] == "numpy.polynomial"
-    assert b"numpy.random" in launcher._pack and b"treeschool_grader" not in launcher._pack
-
-
-def test_where_nothing_forks_the_pack_is_made_ahead_for_every_sandbox(monkeypatch):
-    monkeypatch.setattr(Sandbox, "_pack", b"")
-    monkeypatch.setattr(client, "_CAN_FORK", False)
-    before = set(psutil.Process().children())
-    with packing_ahead():
-        (packer,) = set(psutil.Process().children()) - before
-        folder, patience = Path(packer.cwd()), time.monotonic() + 60
-        while not Sandbox._pack and time.monotonic() < patience:
-            time.sleep(0.05)
-        assert b"numpy.random" in Sandbox(forking=False)._pack
-    assert not packer.is_running() and not folder.exists()
-
-
-def stopped(runner, body, seconds=0.2):
-    """Return the outcome of an answer with this body, under a short limit."""
-    answer = "def answer():\n" + textwrap.indent(body, "    ")
-    steps = (Step(IMPORTS), Step("def spin():\n    while True: pass"), Step(answer))
-    return runner.run(Program("answer", steps), replace(SUITE, seconds=seconds)).outcomes[0]
+    sandbox = Sandbox(forking=False)
+    monkeypatch.setattr(subprocess, "Popen", record)
+    monkeypatch.setattr(sys, "platform", "win32")
+    with Runner(sandbox) as runner:
+        assert value(runner, "os.getppid()") == os.getpid()
+    assert started == [(sys._base_executable, sys.executable)]
 
 
 @pytest.mark.parametrize(
-    "body",
+    "spoiler",
     [
-        "while True: pass",
-        "while True:\n    try: np.unique(np.arange(9))\n    except Exception: pass",
-        "try: spin()\nexcept: return 0",
+        "statistics.fmean = statistics.fmean([1, 2, 3])",
+        pytest.param("import decimal\nstatistics.fsum = None", marks=pytest.mark.slow),
+        pytest.param("np.seterr(all='raise')\nnp.log2 = np.log", marks=pytest.mark.slow),
     ],
 )
-def test_an_endless_loop_is_stopped_and_its_process_is_kept(launcher, body, monkeypatch):
-    # However busy the machine is, the process's own alarm is then the first to ring.
-    monkeypatch.setattr(watchdog, "TICK", 0.5)
-    with Runner(launcher) as runner:
-        first = value(runner)
-        outcome = stopped(runner, "print('before')\n" + body)
-        assert value(runner) == first
-    assert outcome == timed_out(0.2, "before\n")
+def test_a_replay_that_spoils_a_module_does_not_reach_the_next_answer(unforked, spoiler):
+    answers = RIGHT | {
+        SPLIT: sitting().slip(SPLIT, "sides swapped"),
+        ENTROPY: RIGHT[ENTROPY].replace("np.mean(y)", "statistics.fmean(y)"),
+    }
+    notebook = notebook_of("import numpy as np, statistics", *answers.values(), spoiler)
+    result = unforked.submission(notebook)
+    assert result == judge(FIRST).submission(notebook) and result.points == 7.5
 
 
-@pytest.mark.parametrize(
-    "body",
-    [
-        "time.sleep(99)",
-        "sum(range(10**12))",
-        "while True:\n    try: spin()\n    except: pass",
-        "np.log2 = np.log\nwhile True: pass",
-    ],
-)
-def test_a_process_that_cannot_stop_itself_cleanly_is_ended(launcher, body):
-    with Runner(launcher) as runner:
-        first = value(runner)
-        assert stopped(runner, body).kind == "timeout"
-        assert value(runner) != first
+@pytest.mark.slow
+def test_an_endless_loop_and_a_mistake_get_the_same_result(unforked):
+    answers = {
+        ENTROPY: sitting().cell(ENTROPY, "while True:\n    pass"),
+        BEST: sitting().slip(BEST, "a pure node gets a feature"),
+    }
+    result = unforked.submission(sitting().notebook(answers))
+    assert result == judge(FIRST).submission(sitting().notebook(answers))
+    assert 5 < result.points < 7.5
 
 
-@pytest.mark.parametrize("forking", [True, False])
+@pytest.mark.parametrize("forking", [True, pytest.param(False, marks=pytest.mark.slow)])
 def test_an_answer_that_is_too_slow_to_share_a_process_has_its_whole_time(forking):
     busy = """if not hasattr(compute_entropy, "has_run"):
         import time
@@ -146,20 +91,6 @@ def test_an_answer_that_is_too_slow_to_share_a_process_has_its_whole_time(forkin
     """
     right = lab_of(FIRST).exercises["compute_entropy"]
     slow = right.replace(START, f"{START}\n    {busy}")
-    judge = Judge(lab_of(FIRST), Sandbox(forking=forking and sys.platform != "win32"))
+    judge = Judge(lab_of(FIRST), Sandbox(forking=forking and sys.platform == "linux"))
     assert slow != right and lab_of(FIRST).suite("compute_entropy").seconds == 1
     assert judge.submission(sitting().notebook({"compute_entropy": slow})).points == 10
-
-
-@pytest.mark.parametrize("body", ["return int(X.sum(axis=0).argmax())", "while True:\n    pass"])
-def test_a_student_with_mistakes_needs_one_process(launcher, monkeypatch, body):
-    monkeypatch.setattr(watchdog, "TICK", 0.5)
-    starts, start = [], launcher.start
-    monkeypatch.setattr(launcher, "start", lambda: starts.append(1) or start())
-    answers = {
-        "compute_entropy": sitting().slip("compute_entropy", "natural logarithm"),
-        "get_best_split": sitting().cell("get_best_split", body),
-    }
-    notebook = sitting().notebook(answers)
-    here, forked = (Judge(lab_of(FIRST), box).submission(notebook) for box in (launcher, Sandbox()))
-    assert here == forked and here.points == 5 and len(starts) == 1

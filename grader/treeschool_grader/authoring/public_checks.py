@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-from treeschool.judge.replay import quick_try
+from treeschool.judge.tries import quick_try
 from treeschool.model.additions import Additions
 from treeschool.model.cases import Case
 from treeschool.model.program import Program

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from treeschool.feedback.wording import describe_setback, explain
+from treeschool.feedback.wording import describe_setup_failure, explain
 from treeschool.model.findings import Finding
 from treeschool.notebook.code import StudentCode
 from treeschool.notebook.document import parse
@@ -100,6 +100,6 @@ def _reason(lab: CourseLab, finding: Finding) -> str:
     lines = [finding.outcomes[0].detail or f"{lab.answer_of(suite.name)} is not defined, or blank."]
     if index is not None:
         lines = explain(suite, suite.cases[index], finding.outcomes[index], quote=True)
-    if finding.setback:
-        lines.append(describe_setback(finding.setback))
+    if finding.setup_failure:
+        lines.append(describe_setup_failure(finding.setup_failure))
     return "\n".join(f"  {line}" for line in lines)

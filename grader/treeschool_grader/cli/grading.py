@@ -17,16 +17,13 @@ def demo() -> None:
     """Grade a made-up class, in a temporary folder of its own."""
     import tempfile
 
-    from treeschool_grader.sandbox.client import packing_ahead
+    from treeschool_grader.authoring.creation import init
+    from treeschool_grader.grading.run import grade
+    from treeschool_grader.made_up import demo_class
 
-    with packing_ahead():
-        from treeschool_grader.authoring.creation import init
-        from treeschool_grader.grading.run import grade
-        from treeschool_grader.made_up import demo_class
-
-        course = init(Path(tempfile.mkdtemp(prefix="treeschool-demo-")))
-        demo_class(course, course.root / "download")
-        done = grade(course, "01_entropy", [course.root / "download"])
+    course = init(Path(tempfile.mkdtemp(prefix="treeschool-demo-")))
+    demo_class(course, course.root / "download")
+    done = grade(course, "01_entropy", [course.root / "download"])
     _show(done, as_json=False)
 
 
@@ -48,16 +45,13 @@ def grade(
     folder: CourseOption = HERE,
 ) -> None:
     """Grade notebooks, folders or zips; with no PATH, what is in submitted/."""
-    from treeschool_grader.sandbox.client import packing_ahead
+    from treeschool_grader.grading import run
 
-    with packing_ahead():
-        from treeschool_grader.grading import run
-
-        course = course_at(folder)
-        name = course.lab_named(lab)
-        done = run.grade(
-            course, name, paths or [], roster=roster, force=force, jobs=jobs, scheduler=scheduler
-        )
+    course = course_at(folder)
+    name = course.lab_named(lab)
+    done = run.grade(
+        course, name, paths or [], roster=roster, force=force, jobs=jobs, scheduler=scheduler
+    )
     _show(done, as_json)
 
 

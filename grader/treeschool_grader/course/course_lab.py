@@ -11,7 +11,7 @@ from functools import cached_property
 from importlib.util import decode_source
 from typing import Any
 
-from treeschool.judge.replay import quick_try
+from treeschool.judge.tries import quick_try
 from treeschool.model.program import Program
 from treeschool.model.suite import Suite
 from treeschool.notebook.code import StudentCode

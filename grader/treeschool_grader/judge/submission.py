@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from treeschool.clues.diagnosis import with_clues
-from treeschool.feedback.wording import describe, describe_setback, explain
+from treeschool.feedback.wording import describe, describe_setup_failure, explain
 from treeschool.judge.engine import examine
 from treeschool.judge.saved_answers import SavedAnswers
 from treeschool.model.findings import Finding
@@ -22,6 +22,7 @@ from treeschool.run.launcher import Launcher
 from treeschool.run.runner import Runner
 from treeschool_grader.course.course_lab import CourseLab
 from treeschool_grader.files import digest
+from treeschool_grader.judge import doubts
 from treeschool_grader.judge.answer_cells import STRAY_WORDS, kept_answer
 from treeschool_grader.judge.results import ExerciseResult, Result
 
@@ -52,7 +53,10 @@ class Judge:
         exercises = [self.result(code, finding) for finding in findings]
         result = Result("graded", self.lab.total_points, exercises, list(code.notes))
         self._add_notes(code, findings, result)
-        self._flag_other_version(document, result)
+        doubts.flag_other_version(self.lab, document, result)
+        doubts.flag_lost_ticks(self.lab, document, findings, result)
+        if script:
+            doubts.flag_unread_answers(content, findings, result)
         self._add_written_answers(document, files, result)
         return result
 
@@ -140,23 +144,12 @@ class Judge:
             if is_from_scratch and (used := set(_LIBRARY.findall(text))):
                 libraries = " and ".join(sorted(used))
                 result.tell_instructor(f"{name} uses {libraries}, in a from-scratch exercise")
-            if finding.setback and finding.needs_person:
-                why = describe_setback(finding.setback)
+            if finding.setup_failure and finding.needs_person:
+                why = describe_setup_failure(finding.setup_failure)
                 result.notes.append(f"{name} could not be run, so it waits for a person. {why}")
         if absent := [each.exercise for each in findings if each.outcomes[0].kind == "absent"]:
             names = dict.fromkeys(map(self.lab.answer_of, absent))
             result.notes.append(f"The file has no definition of {', '.join(names)}")
-
-    def _flag_other_version(self, document: Document, result: Result) -> None:
-        version = self.lab.tests_version
-        if document.version not in (None, version):
-            result.tell_instructor(
-                f"The notebook is version {document.version} of the lab, and the tests are for "
-                f"version {version}: review any points that it lost"
-            )
-        if {document.version, self.lab.version} - {None, version}:
-            for exercise in result.exercises:
-                exercise.needs_person = exercise.status != "passed"
 
     def _add_written_answers(
         self, document: Document, files: Mapping[str, bytes], result: Result

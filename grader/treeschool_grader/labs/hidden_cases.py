@@ -12,7 +12,7 @@ import numpy as np
 
 from treeschool.model.cases import Case
 from treeschool.model.outcome import Outcome
-from treeschool.model.values import plain
+from treeschool.model.values import as_plain_data
 from treeschool.run.observe import observe
 from treeschool_grader.declare import Call, Check, Exercise
 from treeschool_grader.errors import GraderError, UsageError
@@ -47,7 +47,7 @@ def make_case(exercise: Exercise, check: Check, given: Call) -> Case:
         if not exercise.accepted or probe:
             return case
         _, args, kwargs = pickle.loads(case.packed)
-        case = replace(case, accepted=list(map(plain, exercise.accepted(*args, **kwargs))))
+        case = replace(case, accepted=list(map(as_plain_data, exercise.accepted(*args, **kwargs))))
         if case.complaint(outcome) is None:
             return case
         fault = "a result that `accepted` does not list"

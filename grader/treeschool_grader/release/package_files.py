@@ -16,7 +16,8 @@ from treeschool_grader.files import package_files
 
 TEMPLATES = Path(__file__).parents[1] / "templates"
 TOOLKIT_NEEDS = {"ipywidgets", "joblib", "matplotlib", "numpy", "pandas", "scikit-learn"}
-TOOLKIT_NEEDS |= {"charset-normalizer", "ipython", "psutil", "tqdm", "xgboost", "xgboost-cpu"}
+TOOLKIT_NEEDS |= {"charset-normalizer", "ipython", "jupytext", "psutil", "tqdm"}
+TOOLKIT_NEEDS |= {"xgboost", "xgboost-cpu"}
 
 
 def toolkit_code() -> dict[str, bytes]:

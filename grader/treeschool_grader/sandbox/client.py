@@ -1,4 +1,4 @@
-"""The grader's launcher: processes from the fork server where that is safe, or else new ones."""
+"""The grader's launcher: confined processes from the fork server on Linux, else new ones."""
 
 from __future__ import annotations
 
@@ -8,20 +8,14 @@ import socket
 import subprocess
 import sys
 import weakref
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from shutil import chown
 
 from treeschool.notebook.lab import PUBLIC
-from treeschool.run.launcher import CHUNK, KILLED, Child, Launcher
+from treeschool.run.launcher import CHUNK, Child, Launcher
 from treeschool_grader.errors import GraderError
-
-_CAN_FORK = sys.platform in ("linux", "darwin")
-_START = (
-    "import json, sys; sys.path[:] = sys.argv[2:];"
-    "from treeschool_grader.sandbox.server import main; main(json.loads(sys.argv[1]))"
-)
 
 
 class Sandbox(Launcher):
@@ -29,7 +23,7 @@ class Sandbox(Launcher):
 
     private            folders to hide even if they lie among Python's libraries
     user               the uid and gid to run as, for a grader that is root
-    confined           False to fork as on macOS, which has neither Landlock nor seccomp
+    forking            False to start new interpreters, as on Windows and macOS
     landlock, seccomp  the newest version of Landlock to use, and whether to use seccomp,
                        so that an older system can be tested
     """
@@ -40,14 +34,13 @@ class Sandbox(Launcher):
         private: Sequence[Path] = (),
         user: tuple[int, int] | None = None,
         *,
-        forking: bool = _CAN_FORK,
-        confined: bool = sys.platform == "linux",
+        forking: bool = sys.platform == "linux",
         landlock: int | None = None,
         seccomp: bool = True,
     ) -> None:
         super().__init__(memory_mb)
         self._server: subprocess.Popen[bytes] | None = None
-        self._confined, self._landlock, self._seccomp = confined, 0, False
+        self._landlock, self._seccomp = 0, False
         if not forking:
             return
         if user:
@@ -59,20 +52,15 @@ class Sandbox(Launcher):
         options = {"private": hidden, "user": user, "landlock": landlock, "seccomp": seccomp}
         with theirs:
             self._server = self._python(
-                ["-c", _START],
-                options | {"confined": confined, "control": theirs.fileno()},
+                "treeschool_grader.sandbox.server",
+                options | {"control": theirs.fileno()},
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,
             )
         self._end_server = weakref.finalize(self, _end, self._control, self._server)
-        try:
-            self._landlock, self._seccomp = json.loads(self._reply())
-        except GraderError:
-            if confined:
-                raise
-            self._stop_forking()
+        self._landlock, self._seccomp = json.loads(self._reply())
 
     @property
     def warning(self) -> str | None:
@@ -93,38 +81,18 @@ class Sandbox(Launcher):
             )
         return f"On this machine students' code can {', and '.join(missing)}." if missing else None
 
-    @property
-    def starts_slowly(self) -> bool:
-        return self._server is None
-
     def start(self) -> Child:
         if self._server is None or sys.platform == "win32":
             return super().start()
         channel, theirs = socket.socketpair()
-        # macOS may lose a socket that is closed here before it has arrived there.
         with theirs:
             socket.send_fds(self._control, [b"+"], [theirs.fileno()])
             return _Forked(int(self._reply()), channel, self._stop_child)
-
-    def may_be_to_blame(self, status: int) -> bool:
-        # Some of Apple's libraries crash in a forked process, and that must cost nobody points.
-        if self._server and not self._confined and status < 0 and status != KILLED:
-            self._stop_forking()
-            return True
-        return super().may_be_to_blame(status)
 
     def close(self) -> None:
         if self._server:
             self._end_server()
         super().close()
-
-    def _keep_pack(self, pack: bytes) -> None:
-        # One pack serves every sandbox of this grader.
-        Sandbox._pack = Sandbox._pack or pack
-
-    def _stop_forking(self) -> None:
-        self._end_server()
-        self._server = None
 
     def _stop_child(self) -> int:
         self._control.send(b"-")
@@ -135,21 +103,7 @@ class Sandbox(Launcher):
             return reply
         assert self._server
         said = self._server.communicate()[1].decode(errors="replace").strip()
-        raise GraderError(f"The sandbox's server ended unexpectedly. {said[-600:]}")
-
-
-@contextmanager
-def packing_ahead() -> Iterator[None]:
-    """Where nothing is forked, have an interpreter pack its modules while the grader gets ready."""
-    if _CAN_FORK:
-        yield
-        return
-    with closing(Sandbox(forking=False)) as sandbox:
-        interpreter = sandbox.start()
-        try:
-            yield
-        finally:
-            interpreter.stop()
+        raise GraderError(f"The sandbox has stopped. {said[-600:]}")
 
 
 def _end(control: socket.socket, server: subprocess.Popen[bytes]) -> None:
@@ -159,6 +113,8 @@ def _end(control: socket.socket, server: subprocess.Popen[bytes]) -> None:
 
 
 class _Forked:
+    """A child of the fork server, reached through a socket."""
+
     def __init__(self, pid: int, channel: socket.socket, stop: Callable[[], int]) -> None:
         self.pid, self._channel, self._stop = pid, channel, stop
         self._unsent = bytearray()

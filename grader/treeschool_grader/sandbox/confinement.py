@@ -14,11 +14,13 @@ import sys
 import sysconfig
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy
 
 import treeschool
+from treeschool.run.guard import LIBRARIES
 
 assert sys.platform == "linux"
 
@@ -83,6 +85,12 @@ def restrict_files(scratch: Path, private: Iterable[Path], newest: int | None = 
     rules.add_path_rule(scratch, access=read_write | flat)
     rules.apply()
     return int(version)
+
+
+def library_files() -> list[Path]:
+    """Return a file of Python's own library, and one of each library that an answer may import."""
+    specs = filter(None, map(find_spec, ["json", *LIBRARIES]))
+    return [Path(spec.origin) for spec in specs if spec.origin]
 
 
 def _library_folders() -> set[Path]:

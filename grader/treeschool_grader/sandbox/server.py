@@ -17,13 +17,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import psutil
+import threadpoolctl
 
 import treeschool.probes
 from treeschool.run import child, guard
+from treeschool_grader.sandbox import confinement
 
-assert sys.platform != "win32"
+assert sys.platform == "linux"
 
 _PRELOADED = (
     "treeschool.clues.search "
@@ -37,16 +37,13 @@ def main(options: dict[str, Any]) -> None:
     probes = pkgutil.walk_packages(treeschool.probes.__path__, "treeschool.probes.")
     for module in [*_PRELOADED, *(probe.name for probe in probes)]:
         importlib.import_module(module)
+    # scikit-learn would have it read /proc, which tells of other processes and so stays closed.
+    threadpoolctl._HAS_PROCFS = False
     memory = child.address_space(options["memory_mb"])
-    landlock, restrict_calls = 0, None
-    if sys.platform == "linux" and options["confined"]:
-        from treeschool_grader.sandbox import confinement
-
-        restrict_calls = confinement.system_call_filter() if options["seccomp"] else None
-        private = map(Path, options["private"])
-        landlock = confinement.restrict_files(Path.cwd(), private, options["landlock"])
-    elif not _is_safe_to_fork():
-        sys.exit("It is not safe to fork here.")
+    restrict_calls = confinement.system_call_filter() if options["seccomp"] else None
+    needed = confinement.library_files()
+    private = map(Path, options["private"])
+    landlock = confinement.restrict_files(Path.cwd(), private, options["landlock"])
 
     def confine() -> None:
         if not (landlock and restrict_calls):
@@ -59,6 +56,7 @@ def main(options: dict[str, Any]) -> None:
         os.setgroups([])
         os.setgid(gid)
         os.setuid(uid)
+    _prove_access(needed)
     gc.freeze()
     control.send(json.dumps([landlock, restrict_calls is not None]).encode())
     while channels := socket.recv_fds(control, 1, 1)[1]:
@@ -77,22 +75,25 @@ def main(options: dict[str, Any]) -> None:
             control.recv(1)
         finally:
             for kill in (os.kill, os.killpg):
-                # macOS refuses to signal a group whose members have all ended.
-                with suppress(ProcessLookupError, PermissionError):
+                with suppress(ProcessLookupError):
                     kill(pid, signal.SIGKILL)
         control.send(str(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])).encode())
 
 
-def _is_safe_to_fork() -> bool:
-    """Apple's libraries can fail after a fork if threads had been started, so look and try."""
-    if psutil.Process().num_threads() > 1:
-        return False
-    if (pid := os.fork()) == 0:
-        try:
-            signal.alarm(20)
-            square = np.eye(200) + 1
-            np.linalg.solve(square @ square, square)
-            os._exit(0)
-        finally:
-            os._exit(1)
-    return os.waitpid(pid, 0)[1] == 0
+def _prove_access(files: list[Path]) -> None:
+    """Stop unless the libraries can be read and the scratch folder written.
+
+    On some file systems Landlock accepts a rule and grants nothing. Right answers would then fail.
+    """
+    try:
+        for file in files:
+            os.listdir(file.parent)
+            file.open("rb").close()
+        (trial := Path("trial").absolute()).write_bytes(b"")
+        trial.unlink()
+    except OSError as error:
+        sys.exit(
+            f"It cannot use {error.filename} ({error.strerror}), so right answers could fail. "
+            "Install Treeschool and its libraries in one virtual environment, and keep that and "
+            "the temporary folder on a Linux disk: in WSL, under ~ and not under /mnt/c."
+        )

@@ -33,7 +33,7 @@ def check(function: Callable[..., Any]) -> None:
     feedback = describe(finding, lab.suite(finding.exercise))
     feedback = with_pasting_advice(lab, feedback, cause.exercise)
     is_stuck = finding.state not in ("passed", "held_up")
-    show([feedback], after=offer("For the worked solution", finding.exercise) * is_stuck)
+    show([feedback], after=offer("For the worked solution", finding.exercise) if is_stuck else "")
     if finding.state == "held_up":
         stop(f"{finding.exercise} is waiting for {cause.exercise}", cause)
     if not finding.passed:

@@ -19,7 +19,13 @@ from treeschool.notebook.code import StudentCode
 from treeschool.notebook.document import Document, Unreadable, parse
 from treeschool.notebook.hosts import COLAB, Host, cells_run, colab_notebook, host
 from treeschool.notebook.lab import Lab, public_lab
-from treeschool.notebook.open_file import CannotTell, files_beside, open_notebook, unsaved_answers
+from treeschool.notebook.open_file import (
+    CannotTell,
+    NotOnThisComputer,
+    files_beside,
+    open_notebook,
+    unsaved_answers,
+)
 from treeschool.notebook.written import find_answers
 from treeschool.worked_solutions import QUESTION, offer
 
@@ -35,7 +41,10 @@ def check_saved(lab: str, path: str | Path | None = None) -> None:
 
 @dataclass(frozen=True)
 class _Copy:
-    """The notebook that is checked, and the words for it. Unless it `is_whole`, it is only code."""
+    """The copy of the notebook that is checked, and the words by which the student is told of it.
+
+    Unless it `is_whole`, it has only the code cells.
+    """
 
     document: Document
     called: str
@@ -51,6 +60,9 @@ def _saved_copy(lab: Lab, path: str | Path | None, notebook: dict[str, Any]) -> 
         file = Path(path) if path else open_notebook(lab)
         document = read_saved(file, lab)
     except CannotTell as error:
+        if isinstance(error, NotOnThisComputer) and "get_ipython" in notebook:
+            advice = f"Save the notebook before you hand it in. Is it on this computer? {name_it}"
+            return _cells_run_copy(f"{error} So", advice)
         stop(f"Cannot tell which file is open. {error} {name_it}")
     except (OSError, Unreadable) as error:
         stop(f"Cannot read {file.name}. {error} {name_it if isinstance(error, OSError) else ''}")
@@ -70,11 +82,15 @@ def _hosted_copy(lab: Lab, where: Host) -> _Copy:
             return _Copy(parse(content), "this notebook", "In this notebook:", advice=download)
         except Unreadable as error:
             stop(f"The grader could not read this notebook. {error}")
+    return _cells_run_copy(f"{where.name} did not give us the notebook itself, so", download)
+
+
+def _cells_run_copy(reason: str, advice: str) -> _Copy:
     heading = (
-        f"{where.name} did not give us the notebook itself, so these are the cells that you have "
-        "run, even those since changed or deleted. To be sure, restart, and run all the cells."
+        f"{reason} these are the cells that you have run, even those since changed or deleted. "
+        "To be sure, restart, and run all the cells."
     )
-    return _Copy(cells_run(), "the cells that you ran", heading, advice=download, is_whole=False)
+    return _Copy(cells_run(), "the cells that you ran", heading, advice=advice, is_whole=False)
 
 
 def _check(lab: Lab, copy: _Copy) -> None:
@@ -146,7 +162,10 @@ def saved_findings(
     from treeschool.run.runner import Runner
 
     launcher = Launcher(
-        code.lab.memory_mb, course_libraries=True, more_libraries=code.lab.own.libraries
+        code.lab.memory_mb,
+        course_libraries=True,
+        restrict_writes=True,
+        more_libraries=code.lab.own.libraries,
     )
     with Runner(launcher, files) as runner:
         answers = SavedAnswers(code, runner)

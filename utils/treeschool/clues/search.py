@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 import inspect
 import re
-import sys
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -28,6 +27,7 @@ from treeschool.tree import Node
 SECONDS = 1.6
 _TRACED_SECONDS, _SPARE_SECONDS = 0.15, 0.02
 _MOST_CHARACTERS = 20_000
+_COMPILED_LEARNERS = {"catboost", "lightgbm", "sklearn", "xgboost"}
 _WAITS_FOR_A_PERSON = re.compile(r"\b(breakpoint|input|set_trace)\(")
 
 
@@ -53,9 +53,22 @@ def search_for(search: Search, notebook: dict[str, Any], clock: Callable[[], flo
     is_long = sum(len(function.source) for function in functions) > _MOST_CHARACTERS
     if is_long or any(_WAITS_FOR_A_PERSON.search(function.source) for function in functions):
         return None
+    if _uses_compiled_learners(functions, notebook):
+        return None
     trials = Trials(functions, notebook)
     with trials.running():
         return astuple(_Searcher(search, functions, trials, clock).lead())
+
+
+def _uses_compiled_learners(functions: list[Function], notebook: dict[str, Any]) -> bool:
+    """Return whether the functions import or read a library of models.
+
+    Its fits are too slow to repeat for each edit, and an edited argument could crash Python.
+    """
+    words = {word for function in functions for word in re.findall(r"\w+", function.source)}
+    modules = [inspect.getmodule(notebook[word]) for word in words & notebook.keys()]
+    packages = {module.__name__.partition(".")[0] for module in modules if module}
+    return not _COMPILED_LEARNERS.isdisjoint(words | packages)
 
 
 @dataclass
@@ -122,30 +135,24 @@ class _Searcher:
 
     def _trace_cases(self) -> bool:
         """Run the copy on each case. Return whether it does just what the answer itself did."""
-        files, events, tracer = set(map(file_of, self._functions)), 0, sys.gettrace()
+        files, events = set(map(file_of, self._functions)), 0
 
-        def record(frame: FrameType, event: str, _: object) -> Any:
+        def record(frame: FrameType, event: str) -> None:
             nonlocal events
             if (file := frame.f_code.co_filename) not in files:
-                return None
+                return
             lines.add((file, frame.f_lineno))
             if (events := events + 1) < 60 or (event == "return" and events < 600):
                 for name, value in frame.f_locals.items():
                     self._kinds[file][name] |= _kinds_of(value)
-            return record
 
         for index in self._order:
             lines: set[tuple[str, int]] = set()
             case, events, started = self._suite.cases[index], 0, time.process_time()
             hangs = index in self._search.hanging
-            sys.settrace(record)
-            try:
-                answer = self._trials.namespace[self._suite.name]
-                outcome = self._trials.outcome(
-                    answer, case, _SPARE_SECONDS if hangs else _TRACED_SECONDS
-                )
-            finally:
-                sys.settrace(tracer)
+            answer = self._trials.namespace[self._suite.name]
+            seconds = _SPARE_SECONDS if hangs else _TRACED_SECONDS
+            outcome = self._trials.outcome(answer, case, seconds, record)
             self._traces[index] = _Trace(
                 outcome, 0.002 if hangs else time.process_time() - started, lines
             )

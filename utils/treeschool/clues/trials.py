@@ -2,41 +2,35 @@
 
 from __future__ import annotations
 
+import ast
 import copy
-import ctypes
 import pickle
-import signal
 import sys
-import threading
-import time
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from functools import partial
+from types import FrameType
 from typing import Any
 
 import numpy as np
 
 from treeschool.model.cases import Case
 from treeschool.model.outcome import Outcome, named
-from treeschool.model.values import plain
+from treeschool.model.values import as_plain_data
 from treeschool.notebook.functions import Function, globals_read
 from treeschool.run.observe import Printed
+from treeschool.run.timer import OutOfTime, Timer
 from treeschool.silence import no_warnings
 
 _MOST_DEPTH = 150
-_TICK_SECONDS = 0.005
-_TIMEOUT = Outcome("timeout")
-
-
-class _OutOfTime(BaseException):
-    """Not an Exception, so that an answer's own `except` is unlikely to catch it."""
 
 
 class Trials:
     """Holds a copy of the notebook's names, in which the student's functions are defined anew."""
 
     def __init__(self, functions: Sequence[Function], notebook: dict[str, Any]) -> None:
-        self.namespace = notebook | {"print": lambda *_, **__: None}
+        self.namespace = notebook | {"print": lambda *_, **__: None, "<power>": _power}
         self.namespace.setdefault("np", np)
         own = [notebook[function.name] for function in functions]
         # An edit may change a list or a cache that the answer keeps between calls.
@@ -45,8 +39,7 @@ class Trials:
             k: v for k, v in kept.items() if isinstance(v, list | dict | set | np.ndarray)
         }
         self._originals = {each: _compiled(each, each.source) for each in functions}
-        self._notebook, self._lock = notebook, threading.Lock()
-        self._deadline: float | None = None
+        self._notebook, self._timer = notebook, Timer()
 
     def define(self, sources: Mapping[str, str] = {}) -> bool:
         """Define the functions, those in `sources` from new text. Return whether that works."""
@@ -65,21 +58,22 @@ class Trials:
             return False
         return True
 
-    def outcome(self, answer: Callable[..., Any], case: Case, seconds: float) -> Outcome:
+    def outcome(
+        self,
+        answer: Callable[..., Any],
+        case: Case,
+        seconds: float,
+        observer: Callable[[FrameType, str], None] | None = None,
+    ) -> Outcome:
         """Run one case. After an error, `detail` is the file of the last edited function in it."""
         probe, args, kwargs = pickle.loads(case.packed)
         try:
-            try:
-                self.namespace |= copy.deepcopy(self._state)
-                self._deadline = time.process_time() + seconds
-                value = named(probe)(answer, *args, **kwargs) if probe else answer(*args, **kwargs)
-                return Outcome("value", plain(value))
-            finally:
-                with self._lock:
-                    self._deadline = None
-        except _OutOfTime:
-            self._deadline = None
-            return _TIMEOUT
+            self.namespace |= copy.deepcopy(self._state)
+            call = partial(named(probe), answer) if probe else answer
+            value = self._timer.call(lambda: call(*args, **kwargs), seconds, observer)
+            return Outcome("value", as_plain_data(value))
+        except OutOfTime:
+            return Outcome("timeout")
         except (Exception, SystemExit) as error:
             frames = traceback.walk_tb(error.__traceback__)
             own = [(f.f_code.co_filename, n) for f, n in frames if f.f_globals is self.namespace]
@@ -90,61 +84,13 @@ class Trials:
     def running(self) -> Iterator[None]:
         """Silence the trials, and stop any that goes on too long or too deep."""
         depth, sink = sys.getrecursionlimit(), Printed()
-        has_timer = hasattr(signal, "setitimer")
-        by_signal = has_timer and threading.current_thread() is threading.main_thread()
         try:
             sys.setrecursionlimit(sum(1 for _ in traceback.walk_stack(None)) * 2 + _MOST_DEPTH)
             with no_warnings(), redirect_stdout(sink), redirect_stderr(sink):
-                with np.errstate(all="ignore"), self._signals() if by_signal else self._watcher():
+                with np.errstate(all="ignore"), self._timer:
                     yield
         finally:
             sys.setrecursionlimit(depth)
-
-    def _is_overdue(self) -> bool:
-        """Return whether to interrupt the trial. If it swallows that, this is soon true again."""
-        if self._deadline is None or time.process_time() <= self._deadline:
-            return False
-        self._deadline = time.process_time() + 0.02
-        return True
-
-    @contextmanager
-    def _signals(self) -> Iterator[None]:
-        """A signal also reaches C code that never lets another thread run, as in `9**9**9`."""
-        if sys.platform == "win32":
-            raise OSError("Windows has no timer signals.")
-
-        def ring(*_: object) -> None:
-            if self._is_overdue():
-                raise _OutOfTime
-
-        before = signal.signal(signal.SIGVTALRM, ring)
-        signal.siginterrupt(signal.SIGVTALRM, False)
-        signal.setitimer(signal.ITIMER_VIRTUAL, _TICK_SECONDS, _TICK_SECONDS)
-        try:
-            yield
-        finally:
-            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-            # The default would end the process if a last signal were still on its way.
-            signal.signal(signal.SIGVTALRM, before or signal.SIG_IGN)
-
-    @contextmanager
-    def _watcher(self) -> Iterator[None]:
-        done, target = threading.Event(), ctypes.c_ulong(threading.get_ident())
-
-        def watch() -> None:
-            while not done.wait(_TICK_SECONDS):
-                with self._lock:
-                    if self._is_overdue():
-                        error = ctypes.py_object(_OutOfTime)
-                        ctypes.pythonapi.PyThreadState_SetAsyncExc(target, error)
-
-        watcher = threading.Thread(target=watch, daemon=True)
-        watcher.start()
-        try:
-            yield
-        finally:
-            done.set()
-            watcher.join()
 
 
 def file_of(function: Function) -> str:
@@ -152,4 +98,22 @@ def file_of(function: Function) -> str:
 
 
 def _compiled(function: Function, source: str) -> Any:
-    return compile(source, file_of(function), "exec")
+    code = _CheckedPowers().visit(ast.parse(source)) if "**" in source else source
+    return compile(code, file_of(function), "exec")
+
+
+class _CheckedPowers(ast.NodeTransformer):
+    """Turns `a ** b` into a call of `_power`, since the timer cannot stop `9 ** 9999999999`."""
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        self.generic_visit(node)
+        if not isinstance(node.op, ast.Pow):
+            return node
+        call = ast.Call(ast.Name("<power>", ast.Load()), [node.left, node.right], [])
+        return ast.fix_missing_locations(ast.copy_location(call, node))
+
+
+def _power(base: Any, exponent: Any) -> Any:
+    if type(base) is type(exponent) is int and base.bit_length() * exponent > 10**6:
+        raise OverflowError("the power is too large to try")
+    return base**exponent

@@ -11,6 +11,7 @@ from typing import Any
 from treeschool.console import printable
 from treeschool.feedback.drawing import picture_as_html, picture_as_text
 from treeschool.feedback.wording import TO_PASTE, Feedback
+from treeschool.notebook.ticks import CHECKED_WITH, installed_versions
 
 _LOOKS = {
     "passed": ("✓", "0, 158, 115"),
@@ -60,6 +61,7 @@ def as_text(feedback: Feedback) -> str:
             lines += ["", *(f"      {line}" for line in drawing)]
     if feedback.remark:
         lines.append(f"  {feedback.remark}")
+    lines += [f"  Deprecated: {warning}" for warning in feedback.deprecations]
     if feedback.hint:
         lines.append(f"  Hint: {feedback.hint}")
     lines += [f"  Clue {number}: {clue}" for number, clue in enumerate(feedback.clues, start=1)]
@@ -75,6 +77,9 @@ def as_html(feedback: Feedback) -> str:
             parts.append(_example_as_html(example, feedback.picture))
     if feedback.remark:
         parts.append(f'<div style="margin-top: 6px">{with_code(feedback.remark)}</div>')
+    for warning in feedback.deprecations:
+        warning = f"<strong>Deprecated:</strong> {with_code(warning)}"
+        parts.append(f'<div style="margin-top: 6px">{warning}</div>')
     if feedback.hint:
         hint = f"<strong>Hint:</strong> {with_code(feedback.hint)}"
         parts.append(f'<div style="margin-top: 6px">{hint}</div>')
@@ -122,4 +127,7 @@ def show(exercises: Sequence[Feedback], before: str = "", after: str = "") -> No
         return
     above, below = (f"<p>{with_code(words)}</p>" if words else "" for words in (before, after))
     page = above + "".join(map(as_html, exercises)) + below
+    # The grader reads this line. The plain text lacks it, and so is the same on every machine.
+    versions = escape(CHECKED_WITH + installed_versions())
+    page += f'<div style="font-size: 0.8em; opacity: 0.7">{versions}</div>'
     ipython.display.display({"text/plain": text, "text/html": page}, raw=True)

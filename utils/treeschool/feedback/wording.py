@@ -6,6 +6,7 @@ import builtins
 import textwrap
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 from treeschool.clues.relations import relation
@@ -44,6 +45,7 @@ class Feedback:
     line_text     the text of the line that a clue points at
     clues         to be shown one at a time, the most revealing last
     picture       two trees that differ, as `clues.trees.picture` describes them
+    deprecations  a warning on each line that uses something which its library has deprecated
     """
 
     name: str
@@ -61,6 +63,7 @@ class Feedback:
     line_text: str | None = None
     clues: list[str] = field(default_factory=list)
     picture: dict[str, Any] | None = None
+    deprecations: list[str] = field(default_factory=list)
 
 
 def describe(finding: Finding, suite: Suite) -> Feedback:
@@ -70,6 +73,11 @@ def describe(finding: Finding, suite: Suite) -> Feedback:
         cause = finding.held_up_by[0]
         feedback.remark = f"It calls `{cause}`, which does not pass its own check yet. Start there."
         return feedback
+    feedback.deprecations = [
+        f"`{clipped(line, 120)}` may fail for the grader, whose libraries can be newer. "
+        f"Change it now. The library says: {clipped(message, 600)}"
+        for line, message in islice(finding.deprecations.items(), 3)
+    ]
     if first.kind == "absent":
         remarks.append(f"No definition of `{finding.exercise}` was found.")
     elif first.kind == "broken":
@@ -80,8 +88,8 @@ def describe(finding: Finding, suite: Suite) -> Feedback:
     feedback.checks = {suite.checks[id].title: passes for id, passes in finding.checks.items()}
     if finding.failed_case is not None:
         remarks.append(_describe_failure(feedback, finding, suite, finding.failed_case))
-    if finding.setback:
-        remarks.append(describe_setback(finding.setback))
+    if finding.setup_failure:
+        remarks.append(describe_setup_failure(finding.setup_failure))
     if finding.needs_person:
         remarks.append(_FOR_A_PERSON)
     if finding.used_stand_ins and finding.checks:
@@ -142,7 +150,7 @@ def _describe_failure(feedback: Feedback, finding: Finding, suite: Suite, index:
         map(finding.checks.get, suite.general & finding.checks.keys())
     )
     is_apt = outcome.kind == "value" or (only_a_corner and outcome.kind == "error")
-    is_explained = feedback.hint or finding.setback or feedback.clues
+    is_explained = feedback.hint or finding.setup_failure or feedback.clues
     return (
         check.advice
         if is_apt and (not is_explained or only_a_corner and not feedback.hint)
@@ -230,8 +238,11 @@ def _describe_undefined(name: str, line: str | None) -> str:
     )
 
 
-def describe_setback(setback: SetupFailure) -> str:
-    step, why = setback.step, _trouble(setback.outcome, quote=True).partition("\n")[0].rstrip(".")
+def describe_setup_failure(setup_failure: SetupFailure) -> str:
+    step, why = (
+        setup_failure.step,
+        _trouble(setup_failure.outcome, quote=True).partition("\n")[0].rstrip("."),
+    )
     subject = "The answer"
     if step:
         text = clipped(step.text.partition("\n")[0], 80)

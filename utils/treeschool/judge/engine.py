@@ -67,12 +67,12 @@ def examine(lab: Lab, answers: Answers, exercises: Iterable[str]) -> dict[str, F
             assert own
             return replace(own, state="held_up", held_up_by=failing) if failing else own
         helped = _best_try(lab, answers, suite, stand_ins)
-        helped = replace(helped, held_up_by=failing, used_stand_ins=True, setback=None)
+        helped = replace(helped, held_up_by=failing, used_stand_ins=True, setup_failure=None)
         if helped.state in ("passed", "not_attempted"):
             return helped
         own = own or _best_try(lab, answers, suite)
         # On equal points, the try with the model answers shows this answer's own mistake.
-        return own if own.share > helped.share else replace(helped, setback=own.setback)
+        return own if own.share > helped.share else replace(helped, setup_failure=own.setup_failure)
 
     for name in exercises:
         finding_of(name)
@@ -88,10 +88,10 @@ def _best_try(
         if (finding := judge(suite, run)).passed:
             return finding
         if not run.is_provisional:
-            tries.append(replace(finding, setback=run.setback, program=run.program))
+            tries.append(replace(finding, setup_failure=run.setup_failure, program=run.program))
     # Among equals the first replay is shown, since that is what the student saw.
     best = max(tries[1:] + tries[:1], key=_merit)
-    best.setback = next((each.setback for each in tries if each.setback), None)
+    best.setup_failure = next((each.setup_failure for each in tries if each.setup_failure), None)
     if best.state != "not_attempted" and suite.name not in lab.tests:
         best.lesson_variables = sorted(lab.variables.intersection(answers.variables(suite.name)))
     return best
@@ -100,7 +100,7 @@ def _best_try(
 def judge(suite: Suite, run: Run) -> Finding:
     """Compare one try's outcomes with what each case expects."""
     outcomes = run.outcomes
-    finding = Finding(suite.name, "passed", outcomes)
+    finding = Finding(suite.name, "passed", outcomes, deprecations=run.deprecations)
     if outcomes[0].kind in ("absent", "broken"):
         return replace(
             finding, state="crashed" if outcomes[0].kind == "broken" else "not_attempted"

@@ -10,6 +10,7 @@ from treeschool.model.findings import Inspector, Run
 from treeschool.model.suite import Suite
 from treeschool.notebook.functions import globals_read
 from treeschool.notebook.lab import Lab
+from treeschool.run.deprecations import Deprecations
 from treeschool.run.here import run_here
 
 
@@ -24,15 +25,16 @@ class KernelAnswers:
 
     def runs(self, suite: Suite, stand_ins: object) -> Iterator[Run]:
         names, function = dict(self._notebook), self._functions[self._lab.answer_of(suite.name)]
+        deprecations = Deprecations(self._lab.given)
         try:
-            outcomes = run_here(function, suite.cases, suite.seconds)
+            outcomes = run_here(function, suite.cases, suite.seconds, deprecations)
         finally:
             # An instructor's asserts run among the notebook's names, and must leave them alone.
             if any(case.is_asserts for case in suite.cases):
                 for name in self._notebook.keys() - names.keys():
                     del self._notebook[name]
                 self._notebook |= names
-        yield Run(outcomes)
+        yield Run(outcomes, deprecations=deprecations.by_line)
 
     def inspect(self, exercise: str, program: object, inspector: Inspector) -> Any:
         if self._notebook.get(exercise) is not self._functions[exercise]:

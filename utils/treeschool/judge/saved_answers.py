@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from treeschool.judge.replay import Replay, could_differ, quick_try
+from treeschool.judge.tries import Try, plan_tries
 from treeschool.model.findings import Inspector, Run, SetupFailure
 from treeschool.model.outcome import Outcome
-from treeschool.model.program import Program
+from treeschool.model.program import Program, Step
 from treeschool.model.suite import Suite
 from treeschool.notebook.code import StudentCode
 from treeschool.run.runner import OUT_OF_TIME, Runner
 
-# Signs that the quick try lacked something that the rest of the notebook may supply.
-_MISSING = {"NameError", "AttributeError"}
-
 
 class SavedAnswers:
+    """The engine's `Answers`, for a notebook that was read from a file."""
+
     def __init__(self, code: StudentCode, runner: Runner) -> None:
         self._code, self._runner = code, runner
         self._failed: set[str] = set()
@@ -39,63 +38,49 @@ class SavedAnswers:
         return any(text == line.strip() for part in own for line in part.split("\n"))
 
     def runs(self, suite: Suite, stand_ins: tuple[Program, ...]) -> Iterator[Run]:
-        """Yield the quick try, and then the replays, if they could give another result."""
-        name, lab = suite.name, self._code.lab
-        answer, is_blank = self._code.answer(lab.answer_of(name)), self._code.is_unwritten(name)
-        if name in lab.tests and lab.tests[name].is_positional:
-            # Definitions alone could pass wrongly: a list that a loop fills would stay empty.
-            yield from self._replays(suite, stand_ins, is_blank)
-            return
-        if answer is None:
-            run = Run([Outcome("absent")])
-        elif error := answer.statement.error:
-            run = Run(
-                [Outcome("broken", detail=error, cell=answer.cell, line=answer.statement.line)]
-            )
-        else:
-            steps = quick_try(self._code, name, without=[each.name for each in stand_ins])
-            # Starting a process is most of the cost, so answers that are likely to pass share one.
-            share = not (
-                stand_ins or is_blank or (self._failed and self._failed & self.calls(name))
-            )
-            run = self._runner.run(Program(name, steps, stand_ins), suite, share=share)
-            if run.is_provisional:
-                yield run
-                run = self._runner.run(Program(name, steps, stand_ins), suite)
-        yield replace(run, is_blank=is_blank)
+        name, failed = suite.name, list[Run]()
+        for each in plan_tries(
+            self._code,
+            name,
+            failed,
+            replaced=[program.name for program in stand_ins],
+            is_likely_right=not (self._failed and self._failed & self.calls(name)),
+            has_files=bool(self._runner.files),
+        ):
+            run = self._run(each, suite, stand_ins)
+            yield replace(run, is_blank=self._code.is_unwritten(name))
+            failed.append(run)
         self._failed.add(name)
-        lacked = any(each.kind == "obstacle" or each.cause in _MISSING for each in run.outcomes)
-        if lacked or run.failed_steps or self._runner.files or could_differ(self._code, name):
-            yield from self._replays(suite, stand_ins, is_blank)
 
-    def _replays(
-        self, suite: Suite, stand_ins: tuple[Program, ...], is_blank: bool
-    ) -> Iterator[Run]:
-        replay = Replay(self._code, suite.name)
-        short_cut = self._runner.run(Program(suite.name, replay.needed_steps(), stand_ins), suite)
-        yield replace(short_cut, is_provisional=True, is_blank=is_blank)
-        done: dict[tuple[tuple[str, int, int], ...], bool] = {}
-        for steps in replay.programs():
-            texts = tuple((step.text, step.cell, step.line) for step in steps)
-            # The same steps again can differ only by going on past an error.
-            if not done.get(texts):
-                run = self._runner.run(Program(suite.name, steps, stand_ins), suite)
-                run.setback = None if done else _setback(run, suite, replay)
-                done[texts] = not run.failed_steps or steps[-1].group is None
-                yield replace(run, is_blank=is_blank)
+    def _run(self, attempt: Try, suite: Suite, stand_ins: tuple[Program, ...]) -> Run:
+        answer = self._code.answer(self._code.lab.answer_of(suite.name))
+        if attempt.kind in ("shared", "quick"):
+            if answer is None:
+                return Run([Outcome("absent")])
+            if error := answer.statement.error:
+                line = answer.statement.line
+                return Run([Outcome("broken", detail=error, cell=answer.cell, line=line)])
+        program = Program(suite.name, attempt.steps, stand_ins)
+        run = self._runner.run(program, suite, share=attempt.kind == "shared")
+        run.is_provisional |= attempt.kind == "short cut"
+        if attempt.depends_on:
+            run.setup_failure = _setup_failure(run, suite, attempt.depends_on)
+        return run
 
 
-def _setback(run: Run, suite: Suite, replay: Replay) -> SetupFailure | None:
+def _setup_failure(
+    run: Run, suite: Suite, depends_on: Callable[[Step], bool]
+) -> SetupFailure | None:
     """Return the failure that best explains a replay: above all, one that is not the student's."""
-    setbacks = [
+    failures = [
         SetupFailure(why, step, why.kind not in ("error", "stub") or why.cause == "EOFError")
         for step, why in run.failed_steps.items()
-        if replay.depends_on(step) or why is OUT_OF_TIME
+        if depends_on(step) or why is OUT_OF_TIME
     ]
     for case, outcome in zip(suite.cases, run.outcomes, strict=True):
         if outcome.kind == "obstacle":
             # The message of an error on a hidden case could give that case away.
-            setbacks.append(
+            failures.append(
                 SetupFailure(Outcome("obstacle") if case.hidden else outcome, None, True)
             )
-    return max(setbacks, key=lambda setback: setback.needs_person, default=None)
+    return max(failures, key=lambda failure: failure.needs_person, default=None)

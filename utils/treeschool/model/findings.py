@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -50,14 +50,16 @@ class Run:
 
     is_provisional  it took a short cut, such as a shared process, so only a pass counts
     is_blank        nothing is written between the answer's markers
+    deprecations    a library's warning, by the student's line that drew it. Only `check` has them
     """
 
     outcomes: list[Outcome]
     failed_steps: dict[Step, Outcome] = field(default_factory=dict)
-    setback: SetupFailure | None = None
+    setup_failure: SetupFailure | None = None
     is_provisional: bool = False
     is_blank: bool = False
     program: Program | None = None
+    deprecations: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -86,11 +88,12 @@ class Finding:
     lesson_variables: Sequence[str] = ()
     held_up_by: Sequence[str] = ()
     used_stand_ins: bool = False
-    setback: SetupFailure | None = None
+    setup_failure: SetupFailure | None = None
     program: Program | None = None
     lead: SearchResult = SearchResult()
     has_other_slip: bool = False
     undefined: tuple[str, str | None] | None = None
+    deprecations: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def passed(self) -> bool:
@@ -98,4 +101,4 @@ class Finding:
 
     @property
     def needs_person(self) -> bool:
-        return self.setback is not None and self.setback.needs_person
+        return self.setup_failure is not None and self.setup_failure.needs_person

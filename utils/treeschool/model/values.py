@@ -99,7 +99,7 @@ def _rebuild(exact: bool, entry: dict[str, Any]) -> Any:
 _DECODERS = [json.JSONDecoder(object_hook=partial(_rebuild, exact)) for exact in (False, True)]
 
 
-def plain(value: Any) -> Any:
+def as_plain_data(value: Any) -> Any:
     """Return `value` as a judge would receive it."""
     return decode(json.dumps(encode(value)))
 

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.util import decode_source
 from typing import Any
 
-from treeschool.notebook.roles import WRITTEN, Cell
+from treeschool.notebook.roles import Cell
+from treeschool.notebook.scripts import script_cells
 from treeschool.notebook.toolkit_cell import without_toolkit
 
 MAX_NESTING = 100
@@ -24,7 +26,7 @@ class Unreadable(Exception):
 
 @dataclass(frozen=True)
 class Document:
-    """`lab` and `version` are None where the notebook no longer says."""
+    """A student's file, as cells. `lab` and `version` are None where it no longer says."""
 
     cells: list[Cell]
     lab: str | None = None
@@ -41,11 +43,14 @@ def parse(content: bytes, *, script: bool = False) -> Document:
         if start.startswith(signature):
             raise Unreadable(f"The file is {kind}, not a notebook. Hand in the .ipynb file itself.")
     document = _script(content) if script and not start.startswith(b"{") else _notebook(content)
-    code = "\n".join(cell.source for cell in document.cells if cell.kind == "code")
+    _require_short("\n".join(cell.source for cell in document.cells if cell.kind == "code"))
+    return document
+
+
+def _require_short(code: str) -> None:
     if len(code) > MAX_CODE or code.count("\n") + code.count(";") > MAX_LINES:
         limit = f"{MAX_LINES:,} lines or {MAX_CODE:,} characters"
         raise Unreadable(f"The code is over the limit of {limit}.")
-    return document
 
 
 def _notebook(content: bytes) -> Document:
@@ -77,11 +82,9 @@ def _too_many_brackets(content: bytes) -> bool:
 
 
 def _cell(cell: dict[str, Any]) -> Cell:
-    source = cell.get("source")
-    parts = source if isinstance(source, list) else [source]
     return Cell(
         _at(cell, "cell_type", kind=str) or "code",
-        _tidy("".join(part for part in parts if isinstance(part, str))),
+        _tidy(_joined(cell.get("source"))),
         _at(cell, "metadata", "nbgrader", "grade_id", kind=str),
         _at(cell, "id", kind=str) or _at(cell, "metadata", "id", kind=str),
         cell,
@@ -93,12 +96,19 @@ def _script(content: bytes) -> Document:
         source = _tidy(decode_source(content))
     except (SyntaxError, UnicodeError, LookupError) as error:
         raise Unreadable(f"The script is not UTF-8 text ({error}).") from None
-    cells = [Cell("code", source)]
-    # An export keeps Markdown as comments.
-    if marker := WRITTEN.search(source):
-        paragraph = source[marker.start() :].partition("\n\n")[0]
-        cells.append(Cell("markdown", re.sub(r"(?m)^# ?", "", paragraph)))
-    return Document(cells, is_script=True)
+    _require_short(source)
+    return Document(script_cells(source), is_script=True)
+
+
+def saved_outputs(cell: Cell, media_type: str) -> Iterator[str]:
+    """Yield the text of each output that was saved with a cell, in one form such as `text/html`."""
+    for output in _at(cell.saved, "outputs", kind=list) or []:
+        yield _joined(_at(output, "data", media_type, kind=object))
+
+
+def _joined(lines: Any) -> str:
+    parts = lines if isinstance(lines, list) else [lines]
+    return "".join(part for part in parts if isinstance(part, str))
 
 
 def _tidy(text: str) -> str:

@@ -24,6 +24,10 @@ class CannotTell(Exception):
     """It is not sure which file is open. The message says why."""
 
 
+class NotOnThisComputer(CannotTell):
+    """The kernel's disk has no copy of the notebook, as when the kernel is on a server."""
+
+
 def open_notebook(lab: Lab) -> Path:
     """Return the file that is open. VS Code always knows it.
 
@@ -31,6 +35,8 @@ def open_notebook(lab: Lab) -> Path:
     out of date. So that name is believed only if no copy of the lab was saved later.
     """
     if told := getattr(sys.modules["__main__"], "__vsc_ipynb_file__", None):
+        if not os.path.isfile(told):
+            raise NotOnThisComputer(f"There is no file {told} where the kernel runs.")
         return Path(told)
     started_as = Path(os.environ.get("JPY_SESSION_NAME", ""))
     folder = started_as.parent if started_as.parent.is_dir() else Path()
@@ -38,7 +44,7 @@ def open_notebook(lab: Lab) -> Path:
     copies = [f for f in folder.glob("*.ipynb") if any(map(f.read_bytes().__contains__, marks))]
     own = [file for file in copies if lab.name.encode() in file.read_bytes()] or copies
     if not own:
-        raise CannotTell(f"There is no saved copy of {lab.name} in {folder.resolve()}.")
+        raise NotOnThisComputer(f"There is no saved copy of {lab.name} in {folder.resolve()}.")
     latest = max(own, key=lambda file: (file.stat().st_mtime, file.name != started_as.name))
     if len(own) > 1 and latest.name != started_as.name:
         raise CannotTell(f"It could be {' or '.join(sorted(file.name for file in own))}.")

@@ -1,19 +1,14 @@
 """What runs in a student's process. It has neither the hidden tests nor the reference.
 
-It is sent pickles: a program, then cases with their time limit, or a function. Back come lines:
-`ready` before any of the student's code has run, a JSON report for each step and case, `loading`
-for each import, and what is printed. Reports in batches are quicker, but after a crash they do not
-tell which step or case was running.
-
-A new interpreter is slow to replace, so it tries to last. It stops a case that is out of time, says
-`overdue`, and drops the other cases. Sent None, it forgets its notebook, and says `ready` again if
-nothing else has changed, or ends.
+It is sent pickles: a program, then cases or an inspector. It sends back only lines of text: `ready`
+before any of the student's code has run, a JSON report for each step and case, `loading` for each
+import, and what is printed. Reports in batches are quicker, but after a crash they do not tell
+which step or case was running.
 """
 
 from __future__ import annotations
 
 import builtins
-import gc
 import json
 import os
 import pickle
@@ -21,7 +16,7 @@ import random
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from multiprocessing.context import BaseContext
 from types import ModuleType
 from typing import IO, Any, NoReturn
@@ -32,18 +27,16 @@ import psutil
 
 from treeschool.model.program import Program
 from treeschool.run import guard
-from treeschool.run.alarm import Alarm
 from treeschool.run.observe import ImportSignal, observe
-from treeschool.run.snapshot import Snapshot
 from treeschool.run.steps import answer_in, run_steps
 
-READY, LOADING, OVERDUE, PRINTED = "ready", "loading", "overdue", "printed "
+READY, LOADING, PRINTED = "ready", "loading", "printed "
 BATCH_SECONDS = 0.01
 FILE_LIMIT = 16 * 2**20
 
 
-def main(options: dict[str, Any], jobs: IO[bytes], reports: IO[bytes]) -> None:
-    """Serve in an interpreter that was started for this."""
+def main(options: dict[str, Any]) -> None:
+    """Serve the standard input and output, in an interpreter that was started for this."""
     if sys.platform == "win32":
         import _winapi
 
@@ -54,10 +47,8 @@ def main(options: dict[str, Any], jobs: IO[bytes], reports: IO[bytes]) -> None:
         # Or else an endless loop would outlive a grader that was ended from outside.
         parent = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, options["parent"])
         threading.Thread(target=end_with_parent, daemon=True).start()
-    gc.freeze()
-    with Alarm() as alarm:
-        memory = address_space(options["memory_mb"])
-        serve(jobs, reports, memory, lambda: guard.install(options), alarm)
+    jobs, reports = open(os.dup(0), "rb"), open(os.dup(1), "wb")
+    serve(jobs, reports, address_space(options["memory_mb"]), lambda: guard.install(options))
 
 
 def address_space(memory_mb: int) -> int:
@@ -66,13 +57,9 @@ def address_space(memory_mb: int) -> int:
 
 
 def serve(
-    jobs: IO[bytes],
-    reports: IO[bytes],
-    memory: int,
-    confine: Callable[[], None],
-    alarm: Alarm | None = None,
+    jobs: IO[bytes], reports: IO[bytes], memory: int, confine: Callable[[], None]
 ) -> NoReturn:
-    """Run what arrives, until the other side goes away. Only with an `alarm` can it be renewed."""
+    """Run what arrives, until the other side goes away."""
     flushed, notebook = 0.0, dict[str, Any]()
 
     def send(line: str, may_wait: bool = False) -> None:
@@ -92,51 +79,24 @@ def serve(
     _limit_resources(memory)
     _imitate_a_kernel()
     confine()
-    snapshot = Snapshot() if alarm else None
     send(READY)
     try:
         with ImportSignal(lambda: send(LOADING)):
             while True:
                 job, in_batches = pickle.load(jobs)
-                if job is None:
-                    notebook.clear()
-                    notebook = _new_notebook()
-                    gc.collect()
-                    if not (snapshot and snapshot.is_current()):
-                        break
-                    lines: Iterator[str] = iter([READY])
-                elif isinstance(job, Program):
+                if isinstance(job, Program):
                     program, notebook = job, _new_notebook()
                     lines = run_steps(program, notebook)
                 elif callable(job):
                     lines = iter([observe(job, None, (notebook, time.process_time), {})])
                 else:
-                    cases, seconds = job
-                    answer = answer_in(notebook, program.name)
-                    lines = _reports(answer, cases, seconds, len if in_batches else echo, alarm)
+                    answer, sink = answer_in(notebook, program.name), None if in_batches else echo
+                    lines = (observe(answer, *case, echo=sink) for case in map(pickle.loads, job))
                 for line in lines:
                     send(line, in_batches)
                 reports.flush()
     finally:
         os._exit(1)
-
-
-def _reports(
-    answer: Callable[..., Any],
-    cases: list[bytes],
-    seconds: float,
-    echo: Callable[[str], object],
-    alarm: Alarm | None,
-) -> Iterator[str]:
-    for case in cases:
-        if alarm is None:
-            probe, args, kwargs = pickle.loads(case)
-            yield observe(answer, probe, args, kwargs, echo)
-        elif report := alarm.report(answer, case, seconds, echo):
-            yield report
-        else:
-            yield OVERDUE
-            return
 
 
 def _new_notebook() -> dict[str, Any]:

@@ -10,17 +10,30 @@ import builtins
 import errno
 import os
 import sys
+from contextlib import suppress
 from importlib.util import find_spec
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Any, NoReturn
+from urllib.parse import unquote
 
 import numpy
 
 # What every grader has, beside Python's own library.
 LIBRARIES = """IPython ipywidgets joblib matplotlib mpl_toolkits numpy pandas psutil pylab scipy
     sklearn threadpoolctl tqdm treeschool xgboost""".split()
-_SYSTEM = ["/usr", "/lib", "/lib64", "/sys", "/System", "/Library", os.environ.get("SYSTEMROOT")]
+_SYSTEM = [
+    "/usr",
+    "/lib",
+    "/lib64",
+    "/sys",
+    "/proc/self",
+    "/proc/cpuinfo",
+    "/proc/meminfo",
+    "/System",
+    "/Library",
+    os.environ.get("SYSTEMROOT"),
+]
 _REFUSED = set(
     """os.chmod os.exec os.fork os.forkpty os.kill os.link os.mkdir os.posix_spawn os.rmdir os.spawn
     os.startfile os.symlink os.system shutil.rmtree socket.bind socket.connect socket.sendto
@@ -29,8 +42,14 @@ _REFUSED = set(
 
 
 def install(options: dict[str, Any]) -> None:
-    """Refuse new processes, the network and other folders. `course_libraries`: other imports."""
+    """Refuse new processes, the network and other folders.
+
+    course_libraries  also refuse to import any library but the course's and `more_libraries`
+    restrict_writes   also have Landlock refuse to write in other folders, where there is Landlock
+    """
     scratch = Path.cwd().resolve()
+    if options.get("restrict_writes") and sys.platform == "linux":
+        _restrict_writes(scratch)
     libraries = [sys.prefix, sys.base_prefix, Path(numpy.__file__).parents[1], *_SYSTEM]
     libraries += [Path(__file__).parents[1], *(p for p in sys.path if p.endswith("-packages"))]
     readable = [scratch, *(Path(folder).resolve() for folder in libraries if folder)]
@@ -45,7 +64,9 @@ def install(options: dict[str, Any]) -> None:
             _refuse(event)
         elif event == "open":
             require(args[0], [scratch] if args[2] & (os.O_WRONLY | os.O_RDWR) else readable)
-        elif event in ("os.remove", "os.truncate", "os.rename"):
+        elif event == "sqlite3.connect":
+            require(unquote(os.fsdecode(args[0]).removeprefix("file:")), [scratch])
+        elif event in ("os.remove", "os.truncate", "os.rename", "os.utime", "os.chown"):
             for path in args[: 2 if event == "os.rename" else 1]:
                 require(path, [scratch])
 
@@ -65,6 +86,20 @@ def install(options: dict[str, Any]) -> None:
     # Not every way of starting one is audited.
     BaseProcess.start = lambda _: _refuse("a new process")  # type: ignore[method-assign, assignment]
     sys.addaudithook(audit)
+
+
+def _restrict_writes(scratch: Path) -> None:
+    """Python's audit does not see what compiled code writes, such as XGBoost's `save_model`."""
+    with suppress(Exception):
+        from py_landlock import AccessFs, landlock_sys, prctl
+
+        changes = AccessFs.WRITE_FILE | AccessFs.MAKE_REG | AccessFs.REMOVE_FILE
+        rules = landlock_sys.create_ruleset(landlock_sys.RulesetAttr(handled_access_fs=changes))
+        for path, access in [(scratch, changes), (Path(os.devnull), AccessFs.WRITE_FILE)]:
+            place = os.open(path, vars(os)["O_PATH"])
+            landlock_sys.add_rule(rules, landlock_sys.PathBeneathAttr(access, place))
+        prctl.set_no_new_privs()
+        landlock_sys.restrict_self(rules, None)
 
 
 def _is_in(file: str | None, folder: Path) -> bool:

@@ -11,7 +11,6 @@ import sys
 import tempfile
 import threading
 import weakref
-from collections.abc import Callable
 from contextlib import suppress
 from io import BufferedReader
 from pathlib import Path
@@ -19,13 +18,13 @@ from typing import Any, Protocol
 
 import psutil
 
-from treeschool.run import bootstrap
-
 CHUNK = 2**16
 KILLED = -9
 
 
 class Child(Protocol):
+    """A student's process, as the grader sees it."""
+
     pid: int
 
     def send(self, job: bytes) -> None:
@@ -41,40 +40,21 @@ class Child(Protocol):
 class Launcher:
     """Starts one process at a time. `options` go to `guard.install` in that process."""
 
-    _pack = b""
-
     def __init__(self, memory_mb: int = 1024, **options: Any) -> None:
         self.memory_mb = memory_mb
         self.scratch = Path(tempfile.mkdtemp(prefix="treeschool-")).resolve()
         self._options = options | {"memory_mb": memory_mb}
         self._remove_scratch = weakref.finalize(self, shutil.rmtree, self.scratch, True)
 
-    @property
-    def starts_slowly(self) -> bool:
-        return True
-
     def start(self) -> Child:
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-        process = self._python([bootstrap.__file__], {"parent": os.getpid()}, **pipes)
-        child = _Spawned(process, self._keep_pack)
-        child.send(bootstrap.framed(self._pack))
-        return child
-
-    def may_be_to_blame(self, status: int) -> bool:
-        """Return whether the system, and not the student's code, may have caused this status."""
-        # The system may kill a process for want of memory that others are using.
-        return status == KILLED
+        return _Spawned(self._python("treeschool.run.child", {"parent": os.getpid()}, **pipes))
 
     def close(self) -> None:
         self._remove_scratch()
 
-    def _keep_pack(self, pack: bytes) -> None:
-        self._pack = self._pack or pack
-
-    def _python(
-        self, script: list[str], more: dict[str, Any], **streams: Any
-    ) -> subprocess.Popen[bytes]:
-        """Run a script with none of the user's environment. It gets the options and the path."""
+    def _python(self, module: str, more: dict[str, Any], **streams: Any) -> subprocess.Popen[bytes]:
+        """Call a module's `main` with the options, in a Python that has none of our environment."""
         homes = ("HOME", "USERPROFILE", "TMPDIR", "TEMP", "MPLCONFIGDIR")
         # Each further thread or memory arena would take address space from the student's share.
         ones = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "MALLOC_ARENA_MAX")
@@ -89,7 +69,9 @@ class Launcher:
         if sys.platform == "win32":
             # A virtual environment's python.exe only starts the real one, which we must watch.
             python, environment["__PYVENV_LAUNCHER__"] = vars(sys)["_base_executable"], python
-        command = [python, "-P", *script, json.dumps(self._options | more), *path]
+        start = f"import json, sys; sys.path[:] = sys.argv[2:]; from {module} import main"
+        start += "; main(json.loads(sys.argv[1]))"
+        command = [python, "-P", "-c", start, json.dumps(self._options | more), *path]
         # A session or a group of its own keeps Ctrl-C from it.
         streams["creationflags"] = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
         return subprocess.Popen(
@@ -98,10 +80,9 @@ class Launcher:
 
 
 class _Spawned:
-    """It uses threads, since Windows cannot wait on a pipe with a timeout."""
+    """A new interpreter. Threads serve its pipes, since Windows cannot poll a pipe."""
 
-    def __init__(self, process: subprocess.Popen[bytes], keep: Callable[[bytes], None]) -> None:
-        self._keep_pack = keep
+    def __init__(self, process: subprocess.Popen[bytes]) -> None:
         self._process, self.pid, self._stopped = process, process.pid, False
         self._jobs: queue.Queue[bytes] = queue.Queue()
         self._chunks: queue.Queue[bytes] = queue.Queue(maxsize=16)
@@ -118,7 +99,6 @@ class _Spawned:
     def _read(self) -> None:
         assert isinstance(self._process.stdout, BufferedReader)
         with self._process.stdout as reports:
-            self._keep_pack(bootstrap.read_frame(reports))
             while (chunk := reports.read1(CHUNK)) and not self._stopped:
                 self._chunks.put(chunk)
         self._chunks.put(b"")

@@ -5,12 +5,14 @@ from __future__ import annotations
 import io
 import json
 import linecache
+import operator
 import re
 import sys
 import traceback
 import warnings
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
+from functools import partial
 from importlib.abc import MetaPathFinder
 from types import CodeType
 from typing import Any
@@ -27,7 +29,7 @@ _DEBUGGERS = {"pdb", "cmd", "IPython.core.debugger"}
 class Printed(io.TextIOBase):
     """Keeps the start of what an answer prints, and passes each piece that it keeps to `echo`."""
 
-    def __init__(self, echo: Callable[[str], object] = len) -> None:
+    def __init__(self, echo: Callable[[str], object] | None = None) -> None:
         self.text, self._echo, self._screen = "", echo, sys.stdout
 
     @property
@@ -39,7 +41,8 @@ class Printed(io.TextIOBase):
             self._screen.write(text)
         elif text and not self.full:
             self.text += text[: PRINTED_CHARACTERS + 1]
-            self._echo(text[: PRINTED_CHARACTERS + 1])
+            if self._echo:
+                self._echo(text[: PRINTED_CHARACTERS + 1])
         return len(text)
 
 
@@ -66,9 +69,16 @@ def observe(
     probe: str | None,
     args: tuple[Any, ...],
     kwargs: dict[str, Any],
-    echo: Callable[[str], object] = len,
+    *,
+    echo: Callable[[str], object] | None = None,
+    caller: Callable[[Callable[[], Any]], Any] = operator.call,
+    on_warning: Callable[..., None] | None = None,
 ) -> str:
-    """Call `function`, through `probe` if there is one, and return a report in one line."""
+    """Call `function`, through `probe` if there is one, and return a report in one line.
+
+    `echo` gets what is printed, and `caller` makes the call, perhaps with a time limit.
+    `on_warning` takes the place of `warnings.showwarning`.
+    """
     printed = Printed(echo)
     try:
         # Not `no_warnings`: a generator would handle the student's error, and change its traceback.
@@ -76,16 +86,17 @@ def observe(
             SILENCE_LOCK,
             redirect_stdout(printed),
             redirect_stderr(printed),
-            warnings.catch_warnings(action="ignore"),
+            warnings.catch_warnings(action="default" if on_warning else "ignore"),
         ):
-            value = named(probe)(function, *args, **kwargs) if probe else function(*args, **kwargs)
+            warnings.showwarning = on_warning or warnings.showwarning
+            answer = partial(named(probe), function) if probe else function
+            value = caller(lambda: answer(*args, **kwargs))
             return json.dumps(["value", printed.text, encode(value)])
     except (Exception, SystemExit) as error:
         where, text, cell, line = _last_own_line(error)
         if isinstance(error, NotImplementedError):
-            return json.dumps(
-                ["stub", printed.text, where, LEFTOVER * _has_more(error), cell, line]
-            )
+            detail = LEFTOVER if _has_more(error) else ""
+            return json.dumps(["stub", printed.text, where, detail, cell, line])
         # A library may wrap the error in one of its own, as `%run` does for a missing file.
         is_obstacle = any(isinstance(e, ImportError | OSError) for e in (error, error.__cause__))
         kind = "obstacle" if is_obstacle else "error"

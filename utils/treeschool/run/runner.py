@@ -16,7 +16,7 @@ from treeschool.model.program import Program, Step
 from treeschool.model.suite import Suite
 from treeschool.run.child import READY
 from treeschool.run.launcher import KILLED, Launcher
-from treeschool.run.watchdog import Overdue, Stopped, Watchdog
+from treeschool.run.watchdog import Stopped, Watchdog
 
 START_SECONDS, SEARCH_SECONDS = 60, 4
 # The part of its time that a case has in a shared process. Past that, it runs again with all of it.
@@ -27,15 +27,16 @@ OUT_OF_TIME = Outcome("stopped", cause="was not reached: the notebook's cells ta
 
 
 class Runner:
-    """Use it in a `with` block. `files` were handed in beside the notebook, and are by name."""
+    """Runs one submission's programs. Use it in a `with` block.
+
+    `files` are those that were handed in beside the notebook, by name.
+    """
 
     def __init__(
         self, launcher: Launcher, files: Mapping[str, bytes] = {}, time_factor: float = 1
     ) -> None:
         self._launcher, self.files, self._time_factor = launcher, files, time_factor
         self._process: Watchdog | None = None
-        # A process that this submission has used, and left as good as new.
-        self._spare: Watchdog | None = None
         self._time_left = REPLAY_SECONDS
         # Steps that ended a process, with stand-ins or without. They are not run again.
         self._fatal: dict[tuple[Step, bool], Outcome] = {}
@@ -44,7 +45,6 @@ class Runner:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._process, self._spare = self._process or self._spare, None
         self._stop()
 
     def run(self, program: Program, suite: Suite, *, share: bool = False) -> Run:
@@ -54,7 +54,7 @@ class Runner:
         afresh for the others, as long as there are points to earn.
         """
         if not share:
-            self._put_aside()
+            self._stop()
         run = Run([], program=program, is_provisional=self._process is not None)
         self._time_left = max(self._time_left, LEAST_SECONDS)
         cases, outcomes = suite.cases, dict[int, Outcome]()
@@ -69,15 +69,14 @@ class Runner:
                 self._load(program, steps, run, share)
                 self._call(suite, outcomes, run, share)
             except Stopped as stop:
-                if isinstance(stop, Overdue):
-                    self._put_aside()
                 status = self._stop()
                 outcome = stop.outcome or Outcome("stopped", cause=_cause_of_death(status))
                 left = [index for index in waiting if index not in outcomes]
                 if share:
                     run.is_provisional = True
                     outcomes |= dict.fromkeys(left, outcome)
-                elif second_chance and not stop.outcome and self._launcher.may_be_to_blame(status):
+                elif second_chance and not stop.outcome and status == KILLED:
+                    # The system may kill a process for want of memory that others are using.
                     second_chance = False
                 elif steps:
                     self._fatal[steps[-1], bool(program.stand_ins)] = outcome
@@ -87,24 +86,23 @@ class Runner:
                     lost = failed_checks if suite.general - failed_checks else suite.checks
                     outcomes |= {index: outcome for index in left if cases[index].check in lost}
         if not share:
-            self._put_aside()
+            self._stop()
         run.outcomes = [outcomes[index] for index in range(len(cases))]
         return run
 
     def inspect(self, program: Program, inspector: Inspector) -> Any:
         """Run a program in a new process, and return what `inspector` finds there, or None."""
-        self._put_aside()
+        self._stop()
         run = Run([])
         try:
             self._load(program, self._live_steps(program, run), run, in_batches=True)
             assert self._process
             self._process.child.send(pickle.dumps((inspector, True)))
-            found = self._process.report(SEARCH_SECONDS * self._time_factor).value
+            return self._process.report(SEARCH_SECONDS * self._time_factor).value
         except Stopped:
-            self._stop()
             return None
-        self._put_aside()
-        return found
+        finally:
+            self._stop()
 
     def _live_steps(self, program: Program, run: Run) -> list[Step]:
         """Return the steps to run, last first, and record in `run` those that are left out."""
@@ -143,22 +141,11 @@ class Runner:
                 outcomes |= {i: failed[cases[i].check] for i in waiting if cases[i].check in failed}
             if waiting := [index for index in waiting if index not in outcomes]:
                 packed = [cases[index].packed for index in waiting]
-                self._process.child.send(pickle.dumps(((packed, seconds), share)))
+                self._process.child.send(pickle.dumps((packed, share)))
                 for index in waiting:
                     outcomes[index] = self._process.report(seconds)
 
-    def _put_aside(self) -> None:
-        """End the process, unless a new one is slow to start and this one is as good as new."""
-        process, launcher = self._process, self._launcher
-        if process and launcher.starts_slowly and not self.files and process.renew():
-            if not any(launcher.scratch.iterdir()):
-                self._process, self._spare = None, process
-        self._stop()
-
     def _start(self) -> Watchdog:
-        if self._spare:
-            self._process, self._spare = self._spare, None
-            return self._process
         for name, content in self.files.items():
             with suppress(OSError):
                 (self._launcher.scratch / name).parent.mkdir(parents=True, exist_ok=True)

@@ -30,8 +30,7 @@ class ReplayShell(InteractiveShell):
     def init_user_ns(self) -> None:
         self.user_ns["get_ipython"] = self.get_ipython
 
-    def find_line_magic(self, name: str) -> Any:
-        return self._skip if name in HARMLESS_MAGICS else super().find_line_magic(name)
-
-    def find_cell_magic(self, name: str) -> Any:
-        return self._skip if name in HARMLESS_MAGICS else super().find_cell_magic(name)
+    def init_magics(self) -> None:
+        super().init_magics()
+        for magics in self.magics_manager.magics.values():
+            magics.update(dict.fromkeys(HARMLESS_MAGICS, self._skip))

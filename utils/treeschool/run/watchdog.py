@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import pickle
 import sys
 import time
 from contextlib import suppress
@@ -12,12 +11,12 @@ import psutil
 
 from treeschool.model.outcome import PRINTED_CHARACTERS, Outcome, timed_out
 from treeschool.model.values import decode
-from treeschool.run.child import LOADING, OVERDUE, PRINTED, READY
+from treeschool.run.child import LOADING, PRINTED
 from treeschool.run.launcher import Launcher
 from treeschool.run.observe import MODULE_SECONDS
 
 TICK = 0.05
-IMPORT_SECONDS, RENEW_SECONDS = 60.0, 2.0
+IMPORT_SECONDS = 60.0
 OUTPUT_MB = 16
 SCRATCH_MB = 64
 SCRATCH_FILES = 1000
@@ -30,12 +29,11 @@ class Stopped(Exception):
         self.outcome = Outcome("stopped", cause=outcome) if isinstance(outcome, str) else outcome
 
 
-class Overdue(Stopped):
-    """The process has stopped a case itself, and so may be fit to renew."""
-
-
 class Watchdog:
-    """Starts a process. `spent` is its processor time plus its sleep, so load changes nothing."""
+    """Starts a process, and reads its reports.
+
+    `spent` is its processor time plus its sleep, so that the machine's load changes nothing.
+    """
 
     def __init__(self, launcher: Launcher) -> None:
         self._launcher, self.child = launcher, launcher.start()
@@ -44,16 +42,6 @@ class Watchdog:
         self._import_time_left = IMPORT_SECONDS
         self.spent = self._cpu = self._idle = 0.0
         self._last_look = time.monotonic()
-        # A new interpreter has an alarm of its own, which should ring first.
-        self._grace = 3 * TICK if launcher.starts_slowly else TICK
-
-    def renew(self) -> bool:
-        """Return whether the process is as good as new. If not, it must be stopped."""
-        self._received, self._import_time_left = 0, IMPORT_SECONDS
-        self.child.send(pickle.dumps((None, False)))
-        with suppress(Stopped, ValueError):
-            return self.line(RENEW_SECONDS) == READY.encode()
-        return False
 
     def report(self, seconds: float) -> Outcome:
         try:
@@ -63,7 +51,7 @@ class Watchdog:
 
     def line(self, seconds: float) -> bytes:
         """Return the next line, if it comes within `seconds` of the start or of the last import."""
-        deadline, printed = self.spent + seconds + self._grace, ""
+        deadline, printed = self.spent + seconds + TICK, ""
         while (line := self._line_by(deadline)) is not None:
             if line.startswith(PRINTED.encode()):
                 printed = printed[: PRINTED_CHARACTERS + 1] + str(decode(line[len(PRINTED) :]))
@@ -71,8 +59,6 @@ class Watchdog:
                 more = min(self.spent + seconds + MODULE_SECONDS - deadline, self._import_time_left)
                 deadline += more
                 self._import_time_left -= more
-            elif line == OVERDUE.encode():
-                raise Overdue(timed_out(seconds, printed))
             else:
                 return line
         raise Stopped(timed_out(seconds, printed))

@@ -1,12 +1,15 @@
-"""The programs by which a saved answer is tried: first the quick try, then replays."""
+"""Planning the tries of a saved answer: which statements to run, and in what order."""
 
 from __future__ import annotations
 
 import builtins
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
 
+from treeschool.model.findings import Run
 from treeschool.model.program import Step
 from treeschool.notebook.code import StudentCode, closure
 from treeschool.notebook.statements import Entry
@@ -26,6 +29,85 @@ _GLOBAL_GENERATOR = re.compile(r"\brandom\.(?!default_rng|RandomState|Generator)
 _ALWAYS = "*"
 # So that a type hint may name something that the quick try leaves out.
 _LAZY_HINTS = Step("from __future__ import annotations")
+
+
+@dataclass(frozen=True)
+class Try:
+    """One way to make the answer's function from the notebook.
+
+    shared     the quick try, in the process that earlier answers have used
+    quick      the answer's definitions alone
+    short cut  the statements that seem to matter. Only a pass counts
+    replay     the notebook in its order
+
+    The first replay has `depends_on`, which tells the steps whose failure could explain its own.
+    """
+
+    kind: Literal["shared", "quick", "short cut", "replay"]
+    steps: tuple[Step, ...]
+    depends_on: Callable[[Step], bool] | None = None
+
+
+def plan_tries(
+    code: StudentCode,
+    exercise: str,
+    failed: Sequence[Run],
+    *,
+    replaced: Collection[str] = (),
+    is_likely_right: bool = True,
+    has_files: bool = False,
+) -> Iterator[Try]:
+    """Yield the tries of an exercise, cheapest first. The caller stops at the first that passes.
+
+    It appends each other try's run to `failed`, by which a try that could show nothing new is left
+    out. `replaced` are the earlier answers for which model answers stand in.
+    """
+    # With some statements left out, a variable could have a value that it never had in a kernel.
+    is_variable = tests_a_variable(code, exercise)
+    if not is_variable:
+        steps = quick_try(code, exercise, replaced)
+        # Starting a process is most of the cost, so answers that are likely to pass share one.
+        if is_likely_right and not replaced and not code.is_unwritten(exercise):
+            yield Try("shared", steps)
+        if not failed or failed[-1].is_provisional:
+            yield Try("quick", steps)
+        if not (has_files or _lacked_something(failed[-1]) or could_differ(code, exercise)):
+            return
+    replay = Replay(code, exercise)
+    if not is_variable:
+        yield Try("short cut", replay.needed_steps())
+    stops = replay.stops()
+    # Cells are often run out of order, so the last replays go on past errors. Further down, a
+    # variable of the same name may hold the answer to another question.
+    past_errors = [stops[0]] if is_variable else [stops[0], len(code.entries)]
+    settled: dict[tuple[tuple[str, int, int], ...], bool] = {}
+    for stop, lenient in [*((n, False) for n in stops), *((n, True) for n in past_errors)]:
+        steps = replay.steps(stop, lenient=lenient)
+        statements = tuple((step.text, step.cell, step.line) for step in steps)
+        if not settled.get(statements):
+            yield Try("replay", steps, None if settled else replay.depends_on)
+            # The same statements again can differ only by going on past an error.
+            settled[statements] = lenient or not failed[-1].failed_steps
+
+
+def tests_a_variable(code: StudentCode, exercise: str) -> bool:
+    """Return whether an instructor's asserts look at a variable that the student's code writes."""
+    lab = code.lab
+    if exercise in lab.tests and lab.tests[exercise].is_positional:
+        return True
+    if (answer := code.answer(lab.answer_of(exercise))) is None or answer.statement.error:
+        # Only the quick try says that a function is missing, or has a syntax error.
+        return False
+    writers = [e for name in lab.read_by_asserts(exercise) for e in code.writers.get(name, ())]
+    return any(not e.is_lesson and e.statement.kind in ("assign", "other") for e in writers)
+
+
+def _lacked_something(run: Run) -> bool:
+    """Return whether a quick try missed something that the rest of the notebook may supply."""
+    return bool(run.failed_steps) or any(
+        each.kind == "obstacle" or each.cause in ("NameError", "AttributeError")
+        for each in run.outcomes
+    )
 
 
 def quick_try(code: StudentCode, exercise: str, without: Collection[str] = ()) -> tuple[Step, ...]:
@@ -100,23 +182,11 @@ class Replay:
 
     def needed_steps(self) -> tuple[Step, ...]:
         """Return the statements above the first check that seem to matter. This skips plots."""
-        stop = self._stops()[0]
+        stop = self.stops()[0]
         entries = sorted((e for e in self._needed if e.index < stop), key=lambda e: e.index)
         return tuple(_step(entry, SCRATCH_SECONDS, lenient=True) for entry in entries)
 
-    def programs(self) -> Iterator[tuple[Step, ...]]:
-        """Yield the notebook up to each check of the answer, as a kernel would run it.
-
-        Then, since cells are often run out of order, it goes on past errors: to the first check,
-        and to the end.
-        """
-        stops = self._stops()
-        yield from (self._steps(stop, lenient=False) for stop in stops)
-        # Further down, a variable of the same name may hold the answer to another question.
-        end = [] if self._test and self._test.is_positional else [len(self._code.entries)]
-        yield from (self._steps(stop, lenient=True) for stop in (stops[0], *end))
-
-    def _stops(self) -> list[int]:
+    def stops(self) -> list[int]:
         """Return how many statements stand above each check that follows the last definition."""
         entries, answer = self._code.entries, self._code.answer(self._name)
         if self._test:
@@ -138,9 +208,10 @@ class Replay:
             if entry.statement.reads & checkers or ".check(" in entry.statement.text
         ]
         cell = [entry.index + 1 for entry in below if not answer or entry.group == answer.group]
-        return checks[:MOST_CHECKS] + checks[-1:] or cell[-1:] or [0]
+        return sorted({*checks[:MOST_CHECKS], *checks[-1:]}) or cell[-1:] or [0]
 
-    def _steps(self, stop: int, *, lenient: bool) -> tuple[Step, ...]:
+    def steps(self, stop: int, *, lenient: bool) -> tuple[Step, ...]:
+        """Return the first `stop` statements. Unless `lenient`, an error ends its cell."""
         entries = [entry for entry in self._code.entries[:stop] if entry.parses or lenient]
         own = [entry for entry in entries if not entry.is_lesson]
         lesson = _LessonIndex([entry for entry in entries if entry.is_lesson], self._code)
