@@ -31,8 +31,9 @@ def test_each_command_asks_for_its_own_part():
 def test_the_demo_runs_without_what_it_omits(tmp_path):
     modules = {"scikit-learn": "sklearn", "xgboost-cpu": "xgboost"}
     omitted = {modules.get(name, name) for name in names("setup") - names("demo")} | {"scipy"}
-    hand_in(tmp_path, {f"{name}.py": "raise ModuleNotFoundError('Omitted')" for name in omitted})
-    path = os.pathsep.join([str(tmp_path), *sys.path])
+    stubs = tmp_path / "site-packages"
+    hand_in(stubs, {f"{name}.py": "raise ModuleNotFoundError('Omitted')" for name in omitted})
+    path = os.pathsep.join([str(stubs), *sys.path])
     command = [sys.executable, "-m", "treeschool_grader"]
     options = {"env": os.environ | {"PYTHONPATH": path, "TMPDIR": str(tmp_path)}, "text": True}
     assert "10 / 10" in subprocess.check_output([*command, "demo"], **options)

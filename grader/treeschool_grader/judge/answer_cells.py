@@ -27,7 +27,9 @@ _COLOURS = re.compile(r"\x1b\[[\d;]*m")
 
 @dataclass
 class AnswerCell:
-    """Every picture is a data URL.
+    """One cell of a written answer, ready to show.
+
+    Every picture is a data URL.
 
     pictures  those of a text cell, by the address that its source gives
     outputs   those of a code cell, each `{"text": ...}` or `{"picture": ...}`
@@ -41,7 +43,10 @@ class AnswerCell:
 
 @dataclass
 class WrittenAnswer:
-    """`notes` say what may be missing. Only an answer that `is_blank` gets 0 without a person."""
+    """A student's answer to one question in words.
+
+    `notes` say what may be missing. Only an answer that `is_blank` gets 0 without a person.
+    """
 
     cells: list[AnswerCell] = field(default_factory=list)
     is_blank: bool = False

@@ -16,7 +16,9 @@ FORMAT = 1
 
 @dataclass
 class ExerciseResult:
-    """`feedback` is for the student. In the file it is named `finding`.
+    """The points and feedback for one exercise.
+
+    `feedback` is for the student. In the file it is named `finding`.
 
     hidden_example  for the instructor: the failing case, where all public ones pass
     behaviour       equal for wrong answers that do the same on every case

@@ -43,7 +43,7 @@ class KernelAnswers:
         return inspector(self._notebook, time.monotonic)
 
     def has_line(self, cell: int | None, text: str) -> bool:
-        """Nothing is hidden from the kernel, so no line could give anything away."""
+        """Return True, since the kernel holds no hidden code that a line could give away."""
         return True
 
     def calls(self, exercise: str) -> set[str]:

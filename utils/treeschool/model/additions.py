@@ -40,7 +40,9 @@ class Asserts:
 
 @dataclass(frozen=True)
 class Additions:
-    """`answer_ids` and `locked_ids` are grade ids. `files` come with the lab, beside it.
+    """The cells, files and libraries that an instructor has added to a lab.
+
+    `answer_ids` and `locked_ids` are grade ids. `files` come with the lab, beside it.
 
     `libraries` are those that the lab imports, beyond the course's own.
     """
@@ -97,7 +99,7 @@ def _cases(test: Asserts, check: str) -> list[Case]:
 
 
 def _rule(got: Any, statements: Sequence[str], points: float | None) -> Complaint | None:
-    """The failing statement's text is taken from our copy, whatever the student's process sent."""
+    """Complain of a statement that failed. Its text is our copy, not the student's process's."""
     if isinstance(got, list):
         return Complaint(f"statement {got[0]:d}", statements[got[0]])
     if points and got is not None and 0 <= got < points - 1e-9:

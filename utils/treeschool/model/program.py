@@ -22,7 +22,10 @@ class Step:
 
 @dataclass(frozen=True)
 class Program:
-    """`steps` define the function `name`. `stand_ins` are model answers for earlier exercises."""
+    """The statements to run for one try of an answer.
+
+    `steps` define the function `name`. `stand_ins` are model answers for earlier exercises.
+    """
 
     name: str
     steps: tuple[Step, ...]

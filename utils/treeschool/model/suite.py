@@ -17,6 +17,8 @@ TOO_SLOW = "too slow"
 
 @dataclass(frozen=True)
 class NamedCheck:
+    """A group of cases that pass or fail together. An `edge` check tests a corner case."""
+
     title: str
     edge: bool = False
     advice: str | None = None
@@ -24,7 +26,9 @@ class NamedCheck:
 
 @dataclass(frozen=True)
 class KnownMistake:
-    """`symptoms` has a list for each way to write it: how that fails each public case, or None.
+    """A mistake that students often make, with its hint.
+
+    `symptoms` has a list for each way to write it: how that fails each public case, or None.
 
     With `made_in`, it is that earlier exercise's mistake, as it shows in this one.
     """
@@ -37,7 +41,10 @@ class KnownMistake:
 
 @dataclass(frozen=True)
 class Suite:
-    """`checks` and `mistakes` are by id. Public cases come first; only the grader has others."""
+    """The checks, cases and known mistakes of one exercise.
+
+    `checks` and `mistakes` are by id. Public cases come first; only the grader has others.
+    """
 
     name: str
     parameters: Sequence[str]

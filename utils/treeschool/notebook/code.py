@@ -37,7 +37,10 @@ def closure(
 
 
 class StudentCode:
-    """`notes` says where an answer was found, if that was not plain."""
+    """The statements of a student's notebook, indexed by the names that they bind.
+
+    `notes` says where an answer was found, if that was not plain.
+    """
 
     def __init__(self, document: Document, lab: Lab, *, keep_copies: bool = True) -> None:
         self.lab, self._document, self._keeps_copies = lab, document, keep_copies

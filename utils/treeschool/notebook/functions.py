@@ -15,7 +15,10 @@ from treeschool.notebook.parsing import split
 
 @dataclass(frozen=True, eq=False)
 class Function:
-    """`source` begins at `first_line` of `filename`, and `tree` is parsed from `source` alone."""
+    """A function that the student wrote, with its source.
+
+    `source` begins at `first_line` of `filename`, and `tree` is parsed from `source` alone.
+    """
 
     name: str
     source: str

@@ -16,7 +16,10 @@ from treeschool.notebook.toolkit_cell import without_toolkit
 
 @dataclass(frozen=True)
 class Host:
-    """`download` is the menu that saves the notebook on the student's computer."""
+    """A website that runs notebooks.
+
+    `download` is the menu that saves the notebook on the student's computer.
+    """
 
     name: str
     download: str

@@ -32,7 +32,9 @@ _CLOSING_CELL = re.compile(r"""check_saved\(["']([^"']+)""")
 
 @dataclass(frozen=True)
 class Lab:
-    """As students have it: `cells` hold stubs, and the suites only public cases.
+    """A lab's cells, and the suite of each exercise.
+
+    As students have it: `cells` hold stubs, and the suites only public cases.
 
     `folder` has the public checks, and is by default the toolkit's own for this name.
     `not_required` names the optional exercises and questions. `pasted` has, by name, the earlier
@@ -209,12 +211,12 @@ def is_given(name: str) -> bool:
 
 
 def _toolkit_labs() -> Iterator[Lab]:
-    """A lab in one file has a toolkit of its own, which holds the course's version of that lab."""
+    """Yield the toolkit's labs. A one-file lab's toolkit has the course's version of that lab."""
     return (_load(path.parent, path.parent.name) for path in PUBLIC.glob(f"*/{LAB_FILE}"))
 
 
 def _labs_beside(notebook_folder: Path | None = None) -> Iterator[Lab]:
-    """A kernel starts in its notebook's folder, though a cell may leave it. VS Code's may not."""
+    """Yield the lab in each folder that may be the notebook's. A cell can change folder."""
     told = getattr(sys.modules["__main__"], "__vsc_ipynb_file__", None)
     for folder in (notebook_folder, told and Path(told).parent, Path(), _FIRST_FOLDER):
         if folder and os.path.isfile(folder / CHECKS / LAB_FILE):
@@ -223,7 +225,7 @@ def _labs_beside(notebook_folder: Path | None = None) -> Iterator[Lab]:
 
 @cache
 def _load(folder: Path, name: str | None = None) -> Lab:
-    """Without a name, the lab has the one in its closing cell, since folders get renamed."""
+    """Read a lab. By default its name is that in its closing cell, since folders get renamed."""
     entry = json.loads((folder / LAB_FILE).read_bytes())
     cells = tuple(Cell(**cell) for cell in entry["cells"])
     named = [found[1] for cell in cells if (found := _CLOSING_CELL.match(cell.source))]

@@ -20,7 +20,10 @@ PLACEHOLDER = "*double-click here and write it in place of these words.*"
 
 @dataclass(frozen=True)
 class Cell:
-    """`saved` is the cell as its file has it, unchecked, with any pictures and outputs."""
+    """One cell of a notebook.
+
+    `saved` is the cell as its file has it, unchecked, with any pictures and outputs.
+    """
 
     kind: str
     source: str

@@ -62,7 +62,7 @@ def _databricks_cells(source: str) -> Iterator[Cell]:
 
 
 def _marimo_cells(source: str) -> Iterator[Cell]:
-    """A cell is the body of a function, unless it holds only one definition."""
+    """Yield marimo's cells. Each is the body of a function, or one decorated definition."""
     for part in re.split(r"(?m)^(?=@app\.|with app\.setup|app\._unparsable|if __name__)", source):
         if found := re.match(r"(?s)(?:@app\.cell|with app\.setup).*?:\n(.*)", part):
             code = dedent(re.split(r"(?m)^    return\b", found[1])[0]).rstrip()
@@ -75,7 +75,7 @@ def _marimo_cells(source: str) -> Iterator[Cell]:
 
 
 def _colab_cells(source: str) -> Iterator[Cell]:
-    """Colab joins text cells into one string, and comments out a cell that begins with a magic."""
+    """Yield Colab's cells. It joins neighbouring text cells into one string."""
     position = 0
     for found in _TRIPLE_QUOTED.finditer(source):
         if source[found.start() - 1 : found.start()] in ("", "\n"):

@@ -18,7 +18,10 @@ _MUTABLE = ast.List | ast.Dict | ast.Set | ast.Call
 
 @dataclass(frozen=True, eq=False)
 class Statement:
-    """`line` is counted within its cell. A `broken` one is a definition that does not parse."""
+    """One top-level statement of a cell.
+
+    `line` is counted within its cell. A `broken` one is a definition that does not parse.
+    """
 
     text: str
     line: int

@@ -136,7 +136,7 @@ def _n_added(cells: Sequence[Cell], lesson: Collection[str], below: Sequence[Cel
 
 
 def _is_lesson(cell: Cell, lesson: Collection[str]) -> bool:
-    """A line of the lesson's code does not count, since a student may run it again anywhere."""
+    """Return whether a cell is the lesson's text or an exercise. Its other code may be a copy."""
     if cell.kind == "code":
         return bool(GRADED.search(cell.source))
     return bool(cell.source.strip()) and squeezed(cell.source) in lesson

@@ -11,7 +11,7 @@ from treeschool.run.steps import HARMLESS_MAGICS
 
 
 class ReplayShell(InteractiveShell):
-    """It makes no profile folder, keeps no history, opens no window and starts no program."""
+    """An IPython shell with no profile folder, history, windows or other programs."""
 
     db: Any = {}
 
