@@ -23,6 +23,11 @@ from treeschool.tree import Node
 GROWING, PRUNING = "02_growing_trees", "05_pruning"
 ENTROPY, SPLIT, GAIN, BEST = lab_of(FIRST).exercises
 EXERCISES = [(lab, name) for lab in LABS for name in lab_of(lab).exercises]
+# The capstones' labs fit real models for each case.
+MARKED = [
+    pytest.param(lab, name, marks=[pytest.mark.slow] if lab[:2] in ("10", "14") else [])
+    for lab, name in EXERCISES
+]
 
 
 def result_of(lab, name, answer, *, clues=True, **others):
@@ -59,6 +64,7 @@ def test_the_faulty_line_is_shown_and_its_mending_is_not(name, old, new):
     assert result.points == result_of(FIRST, name, {old: new}, clues=False).points
 
 
+@pytest.mark.slow
 def test_an_indent_and_an_endless_loop_are_found():
     early = (
         "total = 0\nfor c in np.bincount(y):\n    total += c * np.log2(len(y) / c) if c else 0\n"
@@ -146,7 +152,7 @@ def test_text_in_a_tree_stays_text():
     assert "<b>" not in page and "<b>x</b>" in html.unescape(page)
 
 
-@pytest.mark.parametrize(("lab", "name"), EXERCISES)
+@pytest.mark.parametrize(("lab", "name"), MARKED)
 def test_every_case_can_be_pasted_and_run(lab, name):
     suite, model = lab_of(lab).suite(name), load_answer(lab_of(lab).stand_ins([name])[0])
     for case in [*public_lab(lab).suite(name).cases, *hidden_cases(lab, name)[:1]]:
@@ -219,6 +225,7 @@ def test_a_hidden_failure_gets_no_clue_and_the_instructor_gets_its_whole_case():
     assert any(np.array_equal(notebook["y"], case.args[0]) for case in hidden_cases(FIRST, ENTROPY))
 
 
+@pytest.mark.slow
 def test_clues_reach_the_json_the_feedback_page_and_the_report(new_course, tmp_path):
     cell = lab_of(FIRST).exercises[GAIN].replace("before - after", "3 * (before - after)")
     hand_in(tmp_path, {"ada.ipynb": sitting().notebook({GAIN: cell})})

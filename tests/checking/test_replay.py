@@ -100,7 +100,10 @@ def gives_seven(cells):
         ["def tag(f):\n    f.k = 7", ANSWER + f"getattr({NAME}, 'k', 0)", f"tag({NAME})", CHECK],
         [ANSWER + "7", CHECK, f"if False:\n    def {NAME}(y):\n        return 0"],
         *(
-            [f"%matplotlib inline\n{showing}\nK = 7\n1 / 0\nK = 1", ANSWER + "K"]
+            pytest.param(
+                [f"%matplotlib inline\n{showing}\nK = 7\n1 / 0\nK = 1", ANSWER + "K"],
+                marks=pytest.mark.slow,
+            )
             for showing in [
                 "import pylab\npylab.plot([1])\npylab.show()",
                 "from IPython.display import *\ndisplay(HTML('a'))\nclear_output()",

@@ -9,14 +9,8 @@ PART = FULL | {"status": "failed", "points": 1}
 NOTHING = PART | {"points": 0}
 
 
-@pytest.mark.parametrize(
-    ("part", "number"),
-    [(1, 10)]
-    + [
-        pytest.param(*each, marks=pytest.mark.slow)
-        for each in [(1, 22), (1, 24), (1, 27), (1, 31), (2, 3)]
-    ],
-)
+@pytest.mark.slow
+@pytest.mark.parametrize(("part", "number"), [(1, 10), (1, 22), (1, 24), (1, 27), (1, 31), (2, 3)])
 def test_the_grader_and_check_saved_agree_with_the_kernel(part, number):
     tally = compare([make_student(number, part=part)])
     assert tally.counts["ticked"] and not tally.unexplained, str(tally)

@@ -144,7 +144,9 @@ def test_without_confinement_an_accident_is_still_refused(unconfined, tmp_path, 
     "body",
     [
         "import sqlite3\nsqlite3.connect(':memory:').execute('vacuum into ?', given)",
-        "import xgboost\nxgboost.DMatrix([[1.0]]).save_binary(given[0])",
+        pytest.param(
+            "import xgboost\nxgboost.DMatrix([[1.0]]).save_binary(given[0])", marks=pytest.mark.slow
+        ),
     ],
 )
 def test_a_students_own_check_lets_no_compiled_code_write_elsewhere(tmp_path, body):
@@ -202,6 +204,7 @@ def test_hidden_cases_are_not_yet_there_while_public_ones_run(box):
     assert "secret" not in first.value and "secret" in second.value
 
 
+@pytest.mark.slow
 def test_loading_a_library_is_not_charged_to_the_case(either):
     assert run(either, "import scipy\nreturn scipy.stats.entropy([1])", seconds=0.1).value == 0
     assert run(either, "import decimal\nwhile True: pass", seconds=0.1).kind == "timeout"
@@ -331,6 +334,7 @@ def test_changing_an_argument_does_not_disturb_the_next_case(box):
 
 
 @confined
+@pytest.mark.slow
 def test_waiting_for_a_busy_processor_does_not_count():
     """The answer needs two thirds of its time, and gets a seventh of one processor."""
     every = os.sched_getaffinity(0)
