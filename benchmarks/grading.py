@@ -107,16 +107,20 @@ def ours(course: Course, lab: str, *paths: str, memory: bool = False) -> Cost:
     return measure(course, "treeschool_grader", "grade", lab, *paths, "--json", memory=memory)
 
 
-def automatic_points(course: Course, lab: str) -> dict[str, float]:
+def automatic_points(course: Course) -> dict[str, float]:
+    """Return each student's sum in the gradebook, which both graders write."""
+    statement = """select student_id, round(sum(auto_score), 4) from grade
+        join submitted_notebook as work on work.id = grade.notebook_id
+        join submitted_assignment as own on own.id = work.assignment_id group by student_id"""
     with Gradebook(course) as book:
-        return {student: marks.score for student, marks in book.marks(lab).items()}
+        return dict(book.query(statement))
 
 
 def compare(lab: str, size: int, sample: int, unlisted: bool) -> None:
     bugs = unlisted_bugs(lab) if unlisted else []
     with course_with(lab, size, "download", bugs) as course:
         whole = ours(course, lab, "download")
-        points = automatic_points(course, lab)
+        points = automatic_points(course)
     rows = json.loads(whole.printed)["submissions"]
     imperfect = sum(row["points"] < row["max_points"] for row in rows)
     with course_with(lab, sample, "submitted", bugs) as course:
@@ -124,7 +128,7 @@ def compare(lab: str, size: int, sample: int, unlisted: bool) -> None:
         steps = [
             measure(course, "nbgrader", s, lab) for s in ["autograde", "generate_feedback"] * 2
         ]
-        if not automatic_points(course, lab).items() <= points.items():
+        if not automatic_points(course).items() <= points.items():
             sys.exit(f"{lab}: nbgrader's points are not ours")
     wall = (sum(s.wall for s in steps[:2]) - sum(s.wall for s in steps[2:])) / sample
     cpu = (sum(s.cpu for s in steps[:2]) - sum(s.cpu for s in steps[2:])) / sample

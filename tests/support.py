@@ -16,6 +16,7 @@ from treeschool.notebook.code import StudentCode
 from treeschool.notebook.document import Document
 from treeschool.notebook.roles import Cell
 from treeschool_grader.authoring.creation import init
+from treeschool_grader.books import open_books
 from treeschool_grader.course import Course
 from treeschool_grader.course.course_lab import load_lab
 from treeschool_grader.files import write_whole
@@ -170,3 +171,18 @@ def wait_until(condition, seconds=120):
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as server:
         return server.getsockname()[1]
+
+
+def grades_of(course, lab=FIRST):
+    """Each student's grade as it stands, with any marks that formgrader has."""
+    with open_books(course, lab) as books:
+        return books.grades.labs[lab].students
+
+
+def part_of(grade, name="written"):
+    return next(each for each in grade.parts if each.part.name == name)
+
+
+def reasons(grade):
+    """Why a grade waits, as in ["UNMARKED written"]."""
+    return [f"{wait.reason.name} {wait.part}".strip() for wait in grade.waits]

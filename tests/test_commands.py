@@ -2,15 +2,18 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tomllib
 from pathlib import Path
 
 import pytest
+import typer
 
 from support import CHECKOUT, FIRST, LABS, ROOT, treeschool
 from treeschool_grader.authoring.creation import init, own_copy
+from treeschool_grader.cli.common import SECTIONS, app
 from treeschool_grader.course import Course
 from treeschool_grader.errors import UsageError
 from treeschool_grader.files import write_whole
@@ -110,3 +113,14 @@ def test_build_notices_a_stale_lab_and_a_failed_build_leaves_it(new_course):
     solution.write_text(text.replace("### END CODE HERE ###", "", 1), encoding="utf-8")
     assert "END CODE HERE" in treeschool(new_course, "build", 1, status=2).stderr
     assert released.read_bytes() == built
+
+
+def test_the_help_and_the_manual_list_every_command_in_one_order():
+    commands = typer.main.get_command(app).commands
+    listed = [name for names in SECTIONS.values() for name in names]
+    page = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
+    assert sorted(listed) == sorted(commands)
+    assert list(dict.fromkeys(re.findall(r"(?m)^\| `treeschool ([\w-]+)", page))) == listed
+    for command in commands.values():
+        for option in (word for each in command.params for word in each.opts if word[0] == "-"):
+            assert option in page

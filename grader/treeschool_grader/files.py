@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import hashlib
+import io
 import os
+import zipfile
+from collections.abc import Mapping
 from pathlib import Path
 
 
@@ -30,6 +33,16 @@ def digest(content: str | bytes) -> str:
     """Return a short SHA-256, by which equal content is recognised."""
     data = content if isinstance(content, bytes) else ascii(content).encode()
     return hashlib.sha256(data).hexdigest()[:16]
+
+
+def zipped(files: Mapping[str, bytes], comment: bytes = b"") -> bytes:
+    """Return a zip of these files, by name."""
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.comment = comment
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return out.getvalue()
 
 
 def package_files(root: Path) -> dict[str, bytes]:

@@ -9,8 +9,17 @@ from playwright.sync_api import expect
 from end_to_end.jupyter import serving
 from grading.odd_class import MARKUP
 from marking.papers import HOSTILE, sheet
-from support import FIRST, command, grade, hand_in, points_of, sitting, wait_until
-from treeschool_grader.course.gradebook import Gradebook
+from support import (
+    FIRST,
+    command,
+    grade,
+    grades_of,
+    hand_in,
+    part_of,
+    points_of,
+    sitting,
+    wait_until,
+)
 from treeschool_grader.marking.take import take_marks
 
 SECOND = "02_growing_trees"
@@ -81,8 +90,7 @@ def test_an_instructor_marks_in_formgrader(new_course, page, tmp_path):
     take_marks(new_course, FIRST, [sheet(tmp_path / "marks.csv", ("ada", "written", 0.5, ""))])
 
     def marks():
-        with Gradebook(new_course) as book:
-            return book.marks(FIRST)["ada"]
+        return grades_of(new_course)["ada"]
 
     with serving([sys.executable, "-m", "jupyterlab"], new_course.root) as address:
         page.goto(f"{address}/lab?token=made-up")
@@ -100,10 +108,10 @@ def test_an_instructor_marks_in_formgrader(new_course, page, tmp_path):
         page.fill("#written", "1.5")
         page.fill("#written-comment", "Give both gains.")
         page.locator("#written-comment").blur()
-        wait_until(lambda: marks().comments and marks().total == 9)
+        wait_until(lambda: part_of(marks()).comment and marks().points == 9)
         page.screenshot(path=tmp_path / "formgrader.png", full_page=True)
     grade(new_course, 1, "--force")
-    assert (marks().total, marks().unmarked) == (9, [])
+    assert marks().points == 9
     assert "Give both gains." in new_course.feedback("ada", FIRST).read_text(encoding="utf-8")
 
 

@@ -23,7 +23,7 @@ def schema(path):
     db = sqlite3.connect(path)
     tables = [name for (name,) in db.execute("select name from sqlite_master where type = 'table'")]
     found = {"revision": db.execute("select * from alembic_version").fetchall()}
-    for table in tables:
+    for table in set(tables) - {"treeschool_shown"}:
         indices = [row[1] for row in db.execute(f"pragma index_list({table})")]
         found[table] = (
             [(r[1], r[2].upper(), *r[3:]) for r in db.execute(f"pragma table_info({table})")],

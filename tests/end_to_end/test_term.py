@@ -45,8 +45,8 @@ def exported(course, *arguments):
         return list(csv.DictReader(file)), run.stderr
 
 
-def moodle_grades(course):
-    rows, warnings = exported(course, 1, "--to", "moodle", "--sheet", "worksheet.csv")
+def moodle_grades(course, *options):
+    rows, warnings = exported(course, 1, "--to", "moodle", "--sheet", "worksheet.csv", *options)
     return [row["Grade"] and float(row["Grade"]) for row in rows], warnings
 
 
@@ -66,7 +66,8 @@ def test_a_term(new_course, tmp_path):
     report = course.report(FIRST).read_text(encoding="utf-8")
     assert all(words in report for words in ("sides swapped", "cut short", "whose.pdf", DI))
     grades, warnings = moodle_grades(course)
-    assert grades == [83.33, 50, "", ""] and "written" in warnings
+    assert grades == [""] * 4 and "written answer is unmarked" in warnings
+    assert moodle_grades(course, "--provisional")[0] == [83.33, 50, "", ""]
 
     mark_by_hand(course, ADA, FIRST, "written", 0.5, "Give both <gains>.")
     mark_by_hand(course, BO, FIRST, "written", 1.5)
@@ -81,7 +82,9 @@ def test_a_term(new_course, tmp_path):
     assert again["changed"] == [{"student": CY, "before": None, "after": 10}]
     assert any("rewritten" in note for note in again["by_student"][ADA]["notes"])
     grades, warnings = moodle_grades(course)
-    assert grades == [87.5, 67.5, 83.33, ""] and "rewritten" in warnings
+    assert grades == ["", 67.5, "", ""] and "rewritten" in warnings
+    assert moodle_grades(course, "--provisional")[0] == [87.5, 67.5, 83.33, ""]
+    treeschool(course, "adjust", 1, "Ada Example", "--exercise", "written", "--points", 0.5)
     originals = {path.read_bytes() for path in course.root.glob("originals/**/*.ipynb")}
     assert {right, right[:999], work["ada"][0]} <= originals
 
@@ -95,6 +98,7 @@ def test_a_term(new_course, tmp_path):
     # Lab 2: Moodle numbers everyone anew. Bo is late again, and is excused afterwards.
     work = {"bo": (sitting(SECOND).notebook(), 18), "di": (untouched, 15)}
     assert points_of(grade(course, 2, *download(course, 3001, work))) == {BO: 17.5, DI: 0}
+    mark_by_hand(course, BO, SECOND, "written", 0)
     assert exported(course, 2, "--to", "csv")[0][1][SECOND] == "12.25"
     settings.write_text(settings.read_text() + EXTENSION)
 

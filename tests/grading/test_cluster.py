@@ -12,7 +12,7 @@ from distributed import Client
 from grading.classes import enrol, left_behind, n_results
 from support import FIRST, ROOT, command, free_port, treeschool, wait_until
 from treeschool_grader.authoring.creation import init
-from treeschool_grader.grading import run
+from treeschool_grader.commands import grade as run
 
 
 class Cluster:

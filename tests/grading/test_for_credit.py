@@ -8,7 +8,7 @@ import pytest
 
 from support import FIRST, grade, hand_in, mark_by_hand, nbgrader, points_of, sitting, treeschool
 from treeschool.notebook.lab import public_lab
-from treeschool_grader.grading import run
+from treeschool_grader.commands import grade as run
 
 ENTROPY, SPLIT, GAIN, BEST = sitting().lab.exercises
 KNOWN = {tuple(c.args[0].tolist()): c.accepted[0] for c in public_lab(FIRST).suite(ENTROPY).cases}
@@ -35,24 +35,31 @@ def test_why_is_a_script_that_repeats_the_hidden_case(course):
 
 def test_a_waiver_gives_everyone_the_points_until_it_is_undone(course, tmp_path):
     before = points_of(grade(course, 1))
-    assert "Points changed: bo" in treeschool(course, "waive", 1, ENTROPY).stdout
+    assert (
+        "bo: 01_entropy from waiting (5 of 12 so far) to waiting (7.5 of 12 so far)"
+        in treeschool(course, "waive", 1, ENTROPY).stdout
+    )
     assert "is waived" in course.feedback("bo", FIRST).read_text(encoding="utf-8")
     hand_in(tmp_path, {"cy.ipynb": course.notebook(FIRST).read_bytes()})
-    assert run.grade(course, FIRST, [tmp_path / "cy.ipynb"]).graded[0].marks.total == 2.5
+    assert run.grade(course, FIRST, [tmp_path / "cy.ipynb"]).rows[0].grade.points == 2.5
     assert "no exercise 'x'" in treeschool(course, "waive", 1, "x", status=2).stderr
     treeschool(course, "waive", 1, 1, "--undo")
     assert points_of(grade(course, 1)) == before | {"cy": 0}
 
 
 @pytest.mark.parametrize("cell", ["written", f"hidden_{GAIN}"])
-def test_a_pdf_after_a_mark_gives_no_grade(course, tmp_path, cell):
+def test_a_pdf_after_a_mark_waits_for_a_choice(course, tmp_path, cell):
+    def exported():
+        treeschool(course, "export", 1, "--to", "csv", "--out", tmp_path / "g.csv")
+        return (tmp_path / "g.csv").read_text().splitlines()[1]
+
     hand_in(tmp_path, {"ada.ipynb": b"%PDF-1.7"})
+    mark_by_hand(course, "ada", FIRST, "written", 2)
+    assert "a PDF" in " ".join(run.grade(course, FIRST, [tmp_path / "ada.ipynb"]).rows[0].notes)
     mark_by_hand(course, "ada", FIRST, cell, 2)
-    for paths in ([tmp_path / "ada.ipynb"], []):
-        ada = run.grade(course, FIRST, paths).graded[0]
-        assert (ada.status, ada.grade, ada.marks.score) == ("unreadable", None, 2)
-    warnings = treeschool(course, "export", 1, "--to", "csv", "--out", tmp_path / "g.csv").stderr
-    assert "ada,ada,,,,unreadable" in (tmp_path / "g.csv").read_text() and "a PDF" in warnings
+    assert exported() == "ada,ada,,,,waiting"
+    treeschool(course, "adjust", 1, "ada", "--attempt", 1)
+    assert exported() == f"ada,ada,{12 if cell == 'written' else 11.5},12,0,graded"
 
 
 def test_late_work_brings_everyones_page_up_to_date(course, tmp_path):
@@ -76,7 +83,7 @@ def test_formgraders_buttons_leak_nothing_and_spoil_nothing(course):
     printed = subprocess.check_output([sys.executable, "-c", press], cwd=course.root, text=True)
     assert [each["success"] for each in json.loads(printed.splitlines()[-1])] == [True, True]
     assert course.result("bo", FIRST).read_bytes() == result
-    assert run.grade(course, FIRST).graded[1].marks.outdated == []
+    assert run.grade(course, FIRST).rows[1].grade.status == "graded"
     nbgrader(course.root, "generate_feedback", FIRST, "--force")
     assert [path.name for path in course.feedback("bo", FIRST).parent.iterdir()] == [
         f"{FIRST}.html"

@@ -19,9 +19,11 @@ from grading.classes import enrol, left_behind, n_results
 from support import FIRST, command, treeschool, wait_until
 from treeschool.run.runner import Runner
 from treeschool_grader.authoring.creation import init
+from treeschool_grader.books import open_books
+from treeschool_grader.commands import grade as run
 from treeschool_grader.errors import GraderError
-from treeschool_grader.grading import dispatch, run
-from treeschool_grader.grading.workers import Workers
+from treeschool_grader.judging import dispatch
+from treeschool_grader.judging.workers import Workers
 
 pytestmark = pytest.mark.xdist_group("interruptions")
 SIZE = 60
@@ -104,12 +106,14 @@ def test_the_disk_may_fill_at_any_write(tmp_path, monkeypatch, in_threads):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="uses a Unix limit")
-def test_a_gradebook_that_cannot_grow_stays_whole(new_course, unbroken):
+def test_a_database_that_cannot_grow_stays_whole(new_course, unbroken):
     import resource
 
-    room = enrol(new_course, SIZE).gradebook.stat().st_size + 8192
+    with open_books(enrol(new_course, SIZE)) as books:
+        books.commit()
+    room = (new_course.private / "results.db").stat().st_size + 8192
     limited = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))}
-    assert "gradebook.db" in treeschool(new_course, "grade", 1, status=1, **limited).stderr
+    assert "Cannot use" in treeschool(new_course, "grade", 1, status=1, **limited).stderr
     run.grade(new_course, FIRST)
     assert left_behind(new_course) == unbroken
 

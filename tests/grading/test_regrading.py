@@ -5,12 +5,20 @@ import sqlite3
 
 import pytest
 
-from support import FIRST, grade, hand_in, mark_by_hand, points_of, sitting, treeschool
-from treeschool_grader.course.gradebook import Gradebook
-from treeschool_grader.errors import UsageError
-from treeschool_grader.grading import run
-from treeschool_grader.judge.results import Result
-from treeschool_grader.reports.table import table
+from grading.classes import left_behind
+from support import (
+    FIRST,
+    grade,
+    grades_of,
+    hand_in,
+    mark_by_hand,
+    part_of,
+    points_of,
+    reasons,
+    sitting,
+    treeschool,
+)
+from treeschool_grader.commands import grade as run
 
 NATS = {"compute_entropy": sitting().slip("compute_entropy", "natural logarithm")}
 
@@ -18,11 +26,6 @@ NATS = {"compute_entropy": sitting().slip("compute_entropy", "natural logarithm"
 def submit(course, **notebooks):
     for student, content in notebooks.items():
         hand_in(course.submitted(student, FIRST), {f"{FIRST}.ipynb": content})
-
-
-def marks(course):
-    with Gradebook(course) as book:
-        return book.marks(FIRST)
 
 
 def edit_solution(course, change):
@@ -42,7 +45,7 @@ def test_only_what_has_changed_is_judged_again(course):
     assert run.grade(course, FIRST).n_judged == 0
     submit(course, bo=sitting().notebook())
     again = run.grade(course, FIRST)
-    assert again.n_judged == 1 and "Points changed: bo, from 7.5 to 10" in table(again)
+    assert again.n_judged == 1 and "(7.5 of 12 so far) to waiting (10 of 12" in again.table()
     assert run.grade(course, FIRST, force=True).n_judged == 2
     (course.root / "course.toml").write_text("format = 1\n[limits]\ntime_factor = 2")
     assert run.grade(course, FIRST).n_judged == 2
@@ -56,11 +59,11 @@ def test_changed_tests_are_announced_and_keep_marks_given_by_hand(course):
         lambda _, cells: cells["hidden_split_dataset"]["metadata"]["nbgrader"].update(points=4),
     )
     again = run.grade(course, FIRST)
-    assert "tests of 01_entropy have changed" in again.warnings[0]
+    assert "tests of 01_entropy have changed" in again.outcome.warnings[0]
     assert again.as_json()["changed"][0] == {"student": "ada", "before": 10, "after": 11.5}
-    ada, bo = marks(course)["ada"], marks(course)["bo"]
-    assert (ada.total, ada.comments, ada.outdated) == (13, {"written": "Give both gains."}, [])
-    assert (bo.total, bo.comments) == (11, {"answer_compute_entropy": "Only the base."})
+    ada, bo = grades_of(course).values()
+    assert (ada.points, part_of(ada).comment) == (13, "Give both gains.")
+    assert (bo.provisional, part_of(bo, "compute_entropy").comment) == (11, "Only the base.")
     assert "Only the base." in course.feedback("bo", FIRST).read_text(encoding="utf-8")
 
 
@@ -73,73 +76,81 @@ def test_changed_tests_regrade_everyone_though_only_one_is_named(course, tmp_pat
 def test_a_mark_on_a_rewritten_answer_is_kept_and_flagged_until_resolved(course):
     mark_by_hand(course, "ada", FIRST, "written", 1.5)
     submit(course, ada=sitting().notebook(NATS, written="B."))
-    assert run.grade(course, FIRST).graded[0].notes == []
+    assert run.grade(course, FIRST).rows[0].grade.points == 9
     submit(course, ada=sitting().notebook(written="No, A."))
     for _ in range(2):
-        assert "has been rewritten" in run.grade(course, FIRST).graded[0].notes[0]
-    assert marks(course)["ada"].cells["written"].by_hand == 1.5
+        assert "has been rewritten" in run.grade(course, FIRST).rows[0].notes[-1]
+    assert part_of(grades_of(course)["ada"]).by_hand == 1.5
     mark_by_hand(course, "ada", FIRST, "written", 1.5)
-    assert run.grade(course, FIRST, force=True).graded[0].notes == []
+    assert run.grade(course, FIRST, force=True).rows[0].grade.points == 11.5
 
 
 def test_a_blank_written_answer_needs_no_marking_until_it_is_written(course):
     submit(course, ada=sitting().notebook(written=""))
-    assert run.grade(course, FIRST).graded[0].marks.unmarked == []
+    assert reasons(run.grade(course, FIRST).rows[0].grade) == []
     submit(course, ada=sitting().notebook(written="B."))
-    assert run.grade(course, FIRST).graded[0].marks.unmarked == ["written"]
+    assert reasons(run.grade(course, FIRST).rows[0].grade) == ["UNMARKED written"]
 
 
 def test_another_version_of_the_lab_is_graded_and_its_losses_flagged(course):
     old = json.loads(sitting().notebook(NATS))
     old["metadata"]["treeschool"]["version"] = 99
     submit(course, bo=json.dumps(old).encode())
-    bo = run.grade(course, FIRST).graded[1]
-    assert bo.result.points == 7.5 and "version 99" in bo.notes[0]
-    assert sorted(bo.marks.unmarked) == ["hidden_compute_entropy", "written"]
+    bo = run.grade(course, FIRST).rows[1]
+    assert bo.grade.automatic == 7.5 and "version 99" in bo.notes[0]
+    assert reasons(bo.grade) == ["NEEDS_PERSON compute_entropy", "UNMARKED written"]
 
 
 def test_another_labs_download_displaces_nothing(course, tmp_path):
     hand_in(tmp_path, {"ada.ipynb": sitting("02_growing_trees").notebook()})
-    (ada,) = run.grade(course, FIRST, [tmp_path / "ada.ipynb"]).graded
-    assert ada.result.points == 10 and "passed over" in ada.notes[-1]
+    (ada,) = run.grade(course, FIRST, [tmp_path / "ada.ipynb"]).rows
+    assert ada.grade.automatic == 10 and "passed over" in ada.notes[-1]
 
 
-def test_lowered_points_are_warned_of_in_the_export(course, tmp_path):
+def test_a_mark_waits_when_its_points_are_lowered(course, tmp_path):
     mark_by_hand(course, "ada", FIRST, "written", 1.5)
     edit_solution(
         course, lambda _, cells: cells["written"]["metadata"]["nbgrader"].update(points=1)
     )
     exporting = ("export", 1, "--to", "csv", "--out", tmp_path / "grades.csv")
     assert "changed since grading" in treeschool(course, *exporting).stderr
-    assert "more than it is worth" in run.grade(course, FIRST).graded[0].notes[0]
-    assert "more than its answer is worth" in treeschool(course, *exporting).stderr
+    assert "its points have changed" in run.grade(course, FIRST).rows[0].notes[0]
+    assert "a mark does not fit what its answer is worth" in treeschool(course, *exporting).stderr
+    assert grades_of(course)["ada"].provisional == 11
 
 
 def test_a_course_of_another_version_is_reported(course):
     edit_solution(course, lambda notebook, _: notebook["metadata"]["treeschool"].update(version=0))
     again = run.grade(course, FIRST)
-    assert "has version 0" in again.warnings[0] and again.graded[0].result.points == 10
+    assert "has version 0" in again.outcome.warnings[0] and again.rows[0].grade.automatic == 10
 
 
-def test_a_cell_that_leaves_the_lab_keeps_its_mark(course):
+def test_a_mark_leaves_and_returns_with_its_question(course):
     mark_by_hand(course, "ada", FIRST, "written", 1.5)
+    whole = course.solution(FIRST).read_bytes()
     edit_solution(course, lambda notebook, cells: notebook["cells"].remove(cells["written"]))
-    ada = run.grade(course, FIRST).graded[0].marks
-    assert (ada.total, ada.maximum) == (11.5, 10)
+    assert str(run.grade(course, FIRST).rows[0].grade) == "10 of 10"
+    course.solution(FIRST).write_bytes(whole)
+    assert str(run.grade(course, FIRST).rows[0].grade) == "11.5 of 12"
 
 
-def test_a_lost_gradebook_or_result_is_made_again(course):
-    before = marks(course)
+def test_a_lost_gradebook_is_named_and_made_again_with_its_marks(course):
+    mark_by_hand(course, "ada", FIRST, "written", 1.5, "Give both gains.")
+    run.grade(course, FIRST)
+    before = left_behind(course)
     course.gradebook.unlink()
     course.result("bo", FIRST).write_text("{")
-    assert run.grade(course, FIRST).n_judged == 1
-    assert marks(course) == before
+    assert "gradebook.db is missing" in run.grade(course, FIRST).outcome.warnings[0]
+    assert left_behind(course) == before
 
 
-def test_a_newer_result_format_is_not_overwritten(course):
-    course.result("bo", FIRST).write_text('{"format": 99}')
-    with pytest.raises(UsageError, match="newer Treeschool"):
-        Result.read(course.result("bo", FIRST))
+def test_lost_results_are_judged_again(course):
+    mark_by_hand(course, "ada", FIRST, "written", 1.5)
+    run.grade(course, FIRST)
+    before = left_behind(course)
+    (course.private / "results.db").unlink()
+    assert grades_of(course)["ada"].status == "not graded"
+    assert run.grade(course, FIRST).n_judged == 2 and left_behind(course) == before
 
 
 def test_naming_one_notebook_grades_it_alone_and_reports_on_all(course, tmp_path):

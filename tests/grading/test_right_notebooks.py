@@ -4,10 +4,9 @@ import pytest
 
 from grading.right_class import habits, obstacles
 from instructor.handing_in import zipped
-from support import FIRST, grade, hand_in, notebook_of, points_of, sitting
+from support import FIRST, grade, grades_of, hand_in, notebook_of, points_of, reasons, sitting
 from treeschool import CheckFailed, check_saved
 from treeschool_grader.authoring.creation import init
-from treeschool_grader.course.gradebook import Gradebook
 
 pytestmark = pytest.mark.xdist_group("right_notebooks")
 HABITS, OBSTACLES = habits(), obstacles()
@@ -57,8 +56,7 @@ def test_what_cannot_be_run_goes_to_a_person(course, graded, student):
     first, *others = graded[student]["exercises"]
     assert first["needs_person"] and [each["points"] for each in others] == [2.5] * 3
     assert OBSTACLES[student][1] in " ".join(graded[student]["notes"])
-    with Gradebook(course) as book:
-        assert "hidden_compute_entropy" in book.marks(FIRST)[student].unmarked
+    assert "NEEDS_PERSON compute_entropy" in reasons(grades_of(course)[student])
 
 
 @pytest.mark.parametrize("student", OBSTACLES)

@@ -22,13 +22,14 @@ from treeschool.notebook.parsing import split
 from treeschool.notebook.statements import Statement
 from treeschool.run.observe import observe
 from treeschool_grader.authoring.creation import init
-from treeschool_grader.grading import dispatch, run
+from treeschool_grader.commands import grade as run
+from treeschool_grader.judging import dispatch
 
 IN_THREADS = """
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from treeschool_grader.cli import main
-from treeschool_grader.grading import workers
+from treeschool_grader.judging import workers
 
 workers.ProcessPoolExecutor = lambda jobs, *_: ThreadPoolExecutor(jobs)
 sys.setswitchinterval(1e-5)
@@ -105,6 +106,7 @@ def test_the_progress_bar_is_seen_while_a_worker_is_silenced(new_course, monkeyp
         return real(jobs)
 
     monkeypatch.setattr(dispatch, "local_workers", silenced)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     run.grade(enrol(new_course, 1), FIRST)
     monkeypatch.undo()
     assert f"Grading {FIRST}" in capsys.readouterr().err
@@ -126,8 +128,8 @@ def test_workers_have_ended_before_an_error_can_be_printed(new_course, monkeypat
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(dispatch, "local_workers", watched)
-    monkeypatch.setattr(run, "_in_batches", lambda results: ([each] for each in results))
-    monkeypatch.setattr(run, "store", full_disk)
+    monkeypatch.setattr(dispatch, "_in_batches", lambda results: ([each] for each in results))
+    monkeypatch.setattr(dispatch.ResultStore, "add", full_disk)
     # As in the command, the error is still held, and with it every frame that it passed through.
     with pytest.raises(OSError) as held:
         run.grade(enrol(new_course, 2), FIRST, jobs=1)

@@ -6,25 +6,18 @@ import sqlite3
 import zipfile
 from contextlib import closing
 
-from instructor.handing_in import LAB, work, write
-from treeschool_grader.course.gradebook import Entry, Gradebook
-from treeschool_grader.export import export
-from treeschool_grader.files import digest
-from treeschool_grader.judge.results import Result
+from instructor.handing_in import EXERCISES, LAB, take, write
+from term.stand_in import notebook
+from treeschool_grader.commands.export import export
 
 
-def graded(course, student, points, written=0.0, lab=LAB, rewritten=(), suffix=".ipynb"):
-    """Leave what grading leaves. With no points, the submission is unreadable."""
-    path = course.submitted(student, lab) / f"{lab}{suffix}"
-    if not path.exists():
-        write(path, work(student, lab))
-    scores = {"hidden": points, "written": None if points is None else written}
-    with Gradebook(course) as book:
-        book.register(lab)
-        book.record(lab, [Entry(student, student, None, scores, rewritten=rewritten)])
-    stamp = {"submission": digest(path.read_bytes())}
-    result = Result("unreadable" if points is None else "graded", 10, graded=stamp)
-    write(course.result(student, lab), result.to_json())
+def graded(course, student, points, written="", lab=LAB):
+    """Put work of these points, out of 8, in submitted/, and grade it. None is unreadable."""
+    content = (
+        b"%PDF" if points is None else notebook({EXERCISES[lab]: points / 8}, {"written": written})
+    )
+    write(course.submitted(student, lab) / f"{lab}.ipynb", content)
+    take(course, lab=lab)
 
 
 def mark_every_written_answer(course, points):
@@ -34,19 +27,25 @@ def mark_every_written_answer(course, points):
             "where cell_id in (select id from base_cell where name = 'written')",
             (points,),
         )
+    take(course)
 
 
-def exported(course, to="csv", sheet=None, labs=(LAB,)):
-    """The text that is written, and the warnings as one text."""
+def exported(course, to="csv", sheet=None, labs=(LAB,), **options):
+    """The text that is written, and the warnings and notes as one text."""
     out = course.root.parent / "out.csv"
     out.unlink(missing_ok=True)
     path = sheet and write(course.root.parent / "sheet.csv", sheet)
-    warnings = export(course, labs, to, path, out)
-    return out.read_bytes().decode(), "\n".join(warnings)
+    outcome = export(course, labs, to, path, out, **options)
+    return out.read_bytes().decode(), said(outcome)
 
 
-def table(course, labs=(LAB,)):
-    text, warnings = exported(course, labs=labs)
+def said(outcome):
+    notes = [line for line in outcome.lines if not line.startswith("Wrote ")]
+    return "\n".join([*outcome.warnings, *notes])
+
+
+def table(course, labs=(LAB,), **options):
+    text, warnings = exported(course, labs=labs, **options)
     return {row["student"]: row for row in csv.DictReader(io.StringIO(text))}, warnings
 
 
@@ -69,6 +68,6 @@ def feedback_of(course, to, sheet):
     """The files in the zip of feedback, and the warnings as one text."""
     folder = course.root.parent
     path = write(folder / "sheet.csv", sheet)
-    warnings = export(course, [LAB], to, path, folder / "out.csv", folder / "feedback.zip")
+    outcome = export(course, [LAB], to, path, folder / "out.csv", folder / "feedback.zip")
     with zipfile.ZipFile(folder / "feedback.zip") as archive:
-        return {name: archive.read(name) for name in archive.namelist()}, "\n".join(warnings)
+        return {name: archive.read(name) for name in archive.namelist()}, said(outcome)

@@ -1,12 +1,16 @@
 """A small made-up course, and downloads to take into it."""
 
 import io
-import json
 import zipfile
+from types import SimpleNamespace
 
+from term.stand_in import notebook, write_lab
+from treeschool_grader.books import open_books
+from treeschool_grader.commands.grade import grade
 from treeschool_grader.course import Course
 from treeschool_grader.course.settings import load_settings
-from treeschool_grader.intake import submissions_of, take_in
+from treeschool_grader.intake.lab_file import Chooser
+from treeschool_grader.intake.originals import files_of
 
 LAB, NEXT_LAB = "01_entropy", "02_growing_trees"
 EXERCISES = {LAB: "compute_entropy", NEXT_LAB: "one_hot"}
@@ -30,25 +34,14 @@ Participant 2003,Cy Mock,cy@example.invalid,No submission,,100.00,Yes,-,-,
 
 def work(mark, lab=LAB):
     """A notebook that `mark` tells apart from all others."""
-    name = EXERCISES[lab]
-    grading = {"grade_id": f"answer_{name}", "grade": False, "solution": True}
-    source = f"def {name}(y):\n    return {mark!r}"
-    cell = {"cell_type": "code", "metadata": {"nbgrader": grading}, "source": source}
-    return json.dumps({"cells": [cell], "metadata": {}}).encode()
+    return notebook({EXERCISES[lab]: f"1 # {mark}"}, {"written": ""})
 
 
 def new_course(root, settings=""):
+    """A course of two labs, each with an exercise of 8 points and a question of 2."""
     course = Course(root.resolve() / "course")
-    for lab in EXERCISES:
-        notebook = json.loads(work("model", lab))
-        for name, points in (("hidden", 8), ("written", 2)):
-            grading = {"grade_id": name, "grade": True, "points": points}
-            grading["solution"] = name == "written"
-            kind = "markdown" if name == "written" else "code"
-            cell = {"cell_type": kind, "metadata": {"nbgrader": grading}, "source": ""}
-            notebook["cells"].append(cell)
-        for path in (course.solution(lab), course.notebook(lab)):
-            write(path, json.dumps(notebook))
+    for lab, name in EXERCISES.items():
+        write_lab(course, lab, {name: 8}, {"written": 2})
     configure(course, settings)
     return course
 
@@ -79,20 +72,45 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
 
 
 def take(course, *paths, lab=LAB, roster=None):
-    return take_in(course, lab, paths, roster, load_settings(course))
+    return grade(course, lab, paths, roster=roster)
 
 
 def take_zip(course, files, **options):
     return take(course, write(course.root.parent / "download.zip", zipped(files)), **options)
 
 
+def students(run):
+    return [row.student for row in run.rows]
+
+
 def handed_in(course, lab=LAB):
-    return {found.student: found for found in submissions_of(course, lab, load_settings(course))}
+    """Grade the lab, and describe each attempt that counts."""
+    with open_books(course, lab) as books:
+        names, has_work = books.term.people.names, books.grades.labs[lab].work
+    chooser, found = Chooser(course, lab, load_settings(course).limits), {}
+    for row in take(course, lab=lab).rows if has_work else ():
+        attempt = row.grade.work.attempt
+        choice = chooser.to_grade(files_of(course, attempt))
+        refusal = attempt.refusal or choice.refusal
+        assert not refusal or row.grade.verdict.unreadable == refusal
+        found[row.student] = SimpleNamespace(
+            student=row.student,
+            name=names[row.student] or row.student,
+            content=None if refusal else choice.file.read(),
+            path=None if refusal else course.submitted(row.student, lab) / f"{lab}{choice.suffix}",
+            refusal=refusal,
+            notes=row.notes,
+            timestamp=row.grade.time,
+            said_late=attempt.late is True,
+            said_on_time=attempt.late is False,
+            students=tuple(row.grade.team.students),
+        )
+    return found
 
 
 def contents(course, lab=LAB):
-    """What would be graded for each student; None where the submission is refused."""
-    return {name: s.path and s.path.read_bytes() for name, s in handed_in(course, lab).items()}
+    """What is graded for each student; None where the submission is refused."""
+    return {name: each.content for name, each in handed_in(course, lab).items()}
 
 
 def originals(course):

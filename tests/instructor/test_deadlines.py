@@ -5,9 +5,10 @@ from datetime import datetime
 import pytest
 
 from instructor.handing_in import LAB, NEXT_LAB, configure, new_course
-from treeschool_grader.course.deadlines import Lateness, lateness
-from treeschool_grader.intake import Submission
-from treeschool_grader.intake.timestamps import parse_timestamp
+from treeschool_grader.course.events import Attempt
+from treeschool_grader.course.term import Term
+from treeschool_grader.course.times import parse_timestamp
+from treeschool_grader.grades.deadlines import Lateness, deadline_of, lateness
 
 POLICY = """time_zone = "Europe/Berlin"
 [due]
@@ -25,9 +26,11 @@ ADA = '[[extensions]]\nstudent = "ada"\n'
 def cost(tmp_path):
     course = new_course(tmp_path)
 
-    def cost(time, settings=POLICY, lab=LAB, **said):
-        submission = Submission("ada", "Ada", None, time and datetime.fromisoformat(time), **said)
-        return lateness(configure(course, settings), lab, submission)
+    def cost(time, settings=POLICY, lab=LAB, late=None, taken_in="2027-06-01 00:00:00Z"):
+        term, attempt = Term(), Attempt(lab, "ada", "folder", time=time, late=late)
+        term.add([attempt], datetime.fromisoformat(taken_in))
+        policy, facts = configure(course, settings), term.labs[lab]
+        return lateness(policy, facts, deadline_of(policy, lab, facts, ["ada"]), attempt)
 
     return cost
 
@@ -48,7 +51,7 @@ def cost(tmp_path):
 )
 def test_each_day_begun_costs_up_to_the_cap(cost, time, fraction):
     found = cost(time)
-    assert (found.fraction, found.unsure, bool(found.note)) == (fraction, False, fraction > 0)
+    assert (found.fraction, found.doubt, bool(found.note)) == (fraction, None, fraction > 0)
 
 
 def test_a_date_alone_means_the_end_of_the_day(cost):
@@ -72,13 +75,18 @@ def test_an_extension_moves_one_students_deadline(cost, extensions, fraction):
 
 
 def test_without_a_time_nothing_is_guessed(cost):
-    for found in (cost(None, said_late=True), cost(None)):
-        assert (found.fraction, found.unsure) == (0, True)
-    assert cost(None, said_on_time=True) == cost(None, "") == Lateness()
+    for found in (cost(None, late=True), cost(None)):
+        assert (found.fraction, bool(found.doubt)) == (0, True)
+    assert cost(None, late=False) == cost(None, "") == Lateness()
+
+
+def test_work_that_was_taken_in_before_its_deadline_needs_no_time(cost):
+    assert cost(None, taken_in="2026-03-27 11:00:00Z") == Lateness()
+    assert cost(None, taken_in="2026-03-27 11:06:00Z").doubt
 
 
 def test_a_time_overrules_the_platforms_word(cost):
-    assert cost("2026-03-27 13:00:00+01:00", said_late=True).fraction == 0.1
+    assert cost("2026-03-27 13:00:00+01:00", late=True).fraction == 0.1
 
 
 @pytest.mark.parametrize(

@@ -11,17 +11,16 @@ from instructor.handing_in import (
     MOODLE_SHEET,
     NEXT_LAB,
     configure,
-    folder_of,
     new_course,
+    students,
     take,
     take_zip,
     work,
     write,
 )
-from support import CHECKOUT
+from treeschool_grader.commands.adjust import adjust
+from treeschool_grader.commands.export import export
 from treeschool_grader.errors import UsageError
-from treeschool_grader.export import export
-from treeschool_grader.grading.run import grade
 
 DUE = "[due]\n1 = 2026-03-01\n[late]\npercent_per_day = 10\n"
 
@@ -44,19 +43,9 @@ def test_only_a_zero_is_exported_as_zero(course, tmp_path):
         "waiting": ("", "not graded"),
         "zero": ("0", "graded"),
     }
-    unreadable, ungraded = warnings.splitlines()
-    assert "unreadable" in unreadable and unreadable.endswith(": broken.")
-    assert "not graded" in ungraded and ungraded.endswith(": waiting.")
-
-
-def test_what_grading_stores_is_what_is_exported(course, tmp_path):
-    for place in ("solution", "notebook"):
-        shutil.copy(getattr(CHECKOUT, place)(LAB), getattr(course, place)(LAB))
-    files = {"ada.ipynb": course.solution(LAB).read_bytes(), "bo.ipynb": "{", "cy/a.pdf": "%PDF"}
-    run = grade(course, LAB, [folder_of(tmp_path / "class", files)], jobs=1)
-    rows, _ = table(course)
-    assert float(rows["ada"][LAB]) == run.graded[0].result.points > 0
-    assert [rows[student][f"{LAB} status"] for student in ("bo", "cy")] == ["unreadable"] * 2
+    ungraded, unreadable, _ = warnings.splitlines()
+    assert "cannot be read: 01_entropy (broken)" in unreadable
+    assert "not graded yet" in ungraded and "(waiting)" in ungraded
 
 
 def test_each_lab_has_its_columns(course):
@@ -77,37 +66,41 @@ def test_work_replaced_since_grading_is_not_graded(course, points):
     assert (ada[LAB], ada[f"{LAB} status"]) == ("", "not graded")
 
 
-def test_marks_by_hand_count_for_unreadable_work(course):
+def test_unreadable_work_has_a_grade_once_every_part_is_marked(course):
     graded(course, "ada", None)
     mark_every_written_answer(course, 1.5)
-    rows, warnings = table(course)
-    assert rows["ada"][LAB] == "1.5"
-    assert "waits for a person" in warnings
+    assert table(course)[0]["ada"][f"{LAB} status"] == "waiting"
+    assert table(course, provisional=True)[0]["ada"][LAB] == "1.5"
+    adjust(course, LAB, "ada", exercise="compute_entropy", points=4)
+    assert table(course)[0]["ada"][LAB] == "5.5"
 
 
-def test_unmarked_and_rewritten_answers_are_warned_of(course):
-    graded(course, "ada", 8.0, written=None)
-    assert "written answer is unmarked, and counts as 0: ada." in table(course)[1]
+def test_unmarked_and_rewritten_answers_wait(course):
+    def ada(**options):
+        rows, warnings = table(course, **options)
+        return rows["ada"][LAB], rows["ada"][f"{LAB} status"], warnings
+
+    graded(course, "ada", 8.0, written="B.")
+    assert ada()[:2] == ("", "waiting") and "unmarked: 01_entropy (ada)" in ada()[2]
+    assert ada(provisional=True)[:2] == ("8", "provisional")
     mark_every_written_answer(course, 2)
-    assert table(course)[1] == ""
-    graded(course, "ada", 8.0, written=None, rewritten=["written"])
-    rows, warnings = table(course)
-    assert rows["ada"][LAB] == "10"
-    assert "since been rewritten: ada." in warnings
+    assert ada() == ("10", "graded", "")
+    graded(course, "ada", 8.0, written="No, A.")
+    assert ada()[:2] == ("", "waiting") and "rewritten" in ada()[2]
+    assert ada(provisional=True)[:2] == ("10", "provisional")
 
 
-def test_marks_without_their_files_are_exported_with_a_warning(course):
+def test_a_grade_outlasts_the_files_that_only_show_it(course):
     graded(course, "ada", 8.0)
     course.result("ada", LAB).unlink()
-    graded(course, "bo", 3.0)
-    shutil.rmtree(course.submitted("bo", LAB))
-    rows, warnings = table(course)
-    assert (rows["ada"][LAB], rows["bo"][LAB]) == ("8", "3")
-    assert "`treeschool grade`: ada." in warnings and "submitted/: bo." in warnings
+    shutil.rmtree(course.submitted("ada", LAB))
+    assert table(course)[0]["ada"][LAB] == "8"
+    take(course)
+    assert course.result("ada", LAB).exists() and any(course.submitted("ada", LAB).glob("*.ipynb"))
 
 
 def test_the_deadlines_are_those_of_the_moment(course):
-    graded(course, "ada", 8.0, written=None)
+    graded(course, "ada", 8.0, written="B.")
     mark_every_written_answer(course, 2)
     write(course.submitted("ada", LAB) / "timestamp.txt", "2026-03-03 08:00:00 UTC")
     extension = '[[extensions]]\nstudent = "ada"\ndays = 1'
@@ -117,18 +110,17 @@ def test_the_deadlines_are_those_of_the_moment(course):
         assert (ada[LAB], ada[f"{LAB} late penalty"]) == (total, penalty)
 
 
-def test_unsure_lateness_and_a_mistyped_extension_are_warned_of(course):
+def test_unsure_lateness_waits_and_a_mistyped_extension_is_warned_of(course):
     configure(course, DUE + '[[extensions]]\nstudent = "adda"\ndays = 1')
     take_zip(course, {"ada_1001_501_a.ipynb": work(1), "bo_LATE_1002_502_a.ipynb": work(2)})
     for student in ("1001", "1002", "loose"):
         graded(course, student, 8.0)
     rows, warnings = table(course)
-    assert rows["1002"][LAB] == "8"
-    assert [line.rpartition(": ")[2] for line in warnings.splitlines()] == [
-        "1002.",
-        "loose.",
-        "adda.",
-    ]
+    assert [rows[student][LAB] for student in ("1001", "1002", "loose")] == ["8", "", ""]
+    lateness, mistyped = warnings.splitlines()
+    assert "(1002, loose)" in lateness and mistyped.endswith(": adda.")
+    configure(course, "[due]\n1 = 2026-03-01")
+    assert table(course)[0]["1002"][LAB] == "8", "where lateness costs nothing, nothing waits"
 
 
 @pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@SUM(A1)"])
@@ -221,7 +213,7 @@ def test_what_the_sheet_holds_or_lacks_is_warned_of(canvas):
     sheet = CANVAS_SHEET.replace(",,EX", ",EX,EX").replace(",,N", ",3,N").replace(",,4.5", ",6,4.5")
     text, warnings = exported(canvas, "canvas", sheet)
     assert column(text, 5)[2:] == ["0.00"]
-    for warning in ("sheet: visitor.", "N/A was kept: 1001.", "replaced: 1002.", "kept: 1003."):
+    for warning in ("sheet: visitor.", "7.5 of 10 to excused", "replaced: 1002.", "kept: 1003."):
         assert warning in warnings
 
 
@@ -229,8 +221,8 @@ def test_what_the_sheet_holds_or_lacks_is_warned_of(canvas):
 def moodle(request, course, tmp_path):
     roster = write(tmp_path / "r.csv", MOODLE_SHEET) if request.param == "with a roster" else None
     names = ("Ada Example_2001", "Bo Sample_2002")
-    files = {f"{name}_assignsubmission_file/lab.ipynb": work(name) for name in names}
-    ada, bo = take_zip(course, files, roster=roster).students
+    files = {f"{name}_assignsubmission_file/lab.ipynb": b"%PDF" for name in names}
+    ada, bo = students(take_zip(course, files, roster=roster))
     graded(course, ada, 7.5)
     graded(course, bo, None)
     return course
@@ -247,14 +239,23 @@ def test_moodle_in_another_language(moodle):
     rows += "Teilnehmer/in2002;Bo Sample;bo@example.invalid;Abgegeben;;20,00;Ja;-\n"
     text, warnings = exported(moodle, "moodle", header + rows)
     assert column(text, 4, ";") == ["Bewertung", "15,00", ""]
-    assert "'Bewertung'" in warnings
+    assert "'Bewertung'" in warnings and "tick the upload form's box" in warnings
+    assert "fresh worksheet" not in warnings
 
 
 def test_moodle_is_not_given_a_grade_that_it_would_skip_in_silence(moodle):
-    mark_every_written_answer(moodle, 4)
+    ada, bo = students(take(moodle))
+    adjust(moodle, LAB, ada, extra=4)
+    adjust(moodle, LAB, bo, attempt=1)
     text, warnings = exported(moodle, "moodle", MOODLE_SHEET.replace("Yes", "No", 1))
-    assert column(text, 4)[1:] == ["100.00", "40.00", ""]
+    assert column(text, 4)[1:] == ["100.00", "0.00", ""]
     assert "was cut" in warnings and "locked" in warnings
+    assert f"take a 0 for no grade, so check these afterwards: {bo}." in warnings
+
+
+def test_moodle_needs_its_maximum(moodle):
+    with pytest.raises(UsageError, match="'Maximum Grade'"):
+        exported(moodle, "moodle", MOODLE_SHEET.replace("Maximum Grade", "Scale"))
 
 
 def test_another_assignments_worksheet_gives_nobody_the_wrong_grade(moodle):
@@ -267,7 +268,7 @@ def test_another_assignments_worksheet_gives_nobody_the_wrong_grade(moodle):
 @pytest.mark.parametrize(
     ("to", "sheet", "labs", "cause"),
     [
-        ("excel", None, [LAB], "one of csv, canvas, moodle"),
+        ("excel", None, [LAB], "one of csv, blackboard"),
         ("csv", None, [], "at least one lab"),
         ("csv", None, ["9"], "no lab '9'"),
         ("csv", CANVAS_SHEET, [LAB], "takes no --sheet"),
@@ -277,7 +278,9 @@ def test_another_assignments_worksheet_gives_nobody_the_wrong_grade(moodle):
         ("canvas", CANVAS_SHEET.replace("Essay", LAB), [LAB], "could each be"),
         ("canvas", CANVAS_SHEET.replace("10.00", "1.000"), [LAB], "row 2: the maximum '1.000'"),
         ("moodle", MOODLE_SHEET, [LAB, NEXT_LAB], "one lab at a time"),
-        ("moodle", MOODLE_SHEET.replace("Maximum Grade", "Scale"), [LAB], "'Maximum Grade'"),
+        ("moodle", MOODLE_SHEET, [LAB], "No row of .* matches anyone"),
+        ("canvas", CANVAS_SHEET.replace(",100", ",900"), [LAB], "No row of .* matches anyone"),
+        ("canvas", CANVAS_SHEET, [NEXT_LAB], "Nothing has been handed in"),
     ],
 )
 def test_a_wrong_call_writes_nothing(canvas, tmp_path, to, sheet, labs, cause):

@@ -6,21 +6,29 @@ import zipfile
 import nbformat
 import pytest
 
-from instructor.giving_back import column, comment_on, exported, feedback_of, graded
+from instructor.giving_back import (
+    column,
+    comment_on,
+    exported,
+    feedback_of,
+    graded,
+    mark_every_written_answer,
+)
 from instructor.handing_in import (
     CANVAS_SHEET,
     LAB,
     NEXT_LAB,
     new_course,
+    students,
     take,
     take_zip,
     work,
     write,
     zipped,
 )
+from treeschool_grader.commands.export import export
+from treeschool_grader.commands.membership import join
 from treeschool_grader.errors import UsageError
-from treeschool_grader.export import export
-from treeschool_grader.intake.membership import join
 
 BLACKBOARD = """\
 Last Name,First Name,Username,Student ID,Lab 1 [Total Pts: 20 Score] |4001,Quiz [Total Pts: 5] |402
@@ -61,7 +69,7 @@ def test_blackboard(course, tmp_path, separator, encoding):
 @pytest.mark.parametrize("roster", [True, False])
 def test_brightspace_joins_by_name_and_never_by_the_zips_number(course, tmp_path, roster):
     sheet = write(tmp_path / "r.csv", BRIGHTSPACE) if roster else None
-    (ada,) = take_zip(course, {f"{ADAS_FOLDER} - lab.ipynb": work(1)}, roster=sheet).students
+    (ada,) = students(take_zip(course, {f"{ADAS_FOLDER} - lab.ipynb": work(1)}, roster=sheet))
     graded(course, ada, 7.5)
     header, row = exported(course, "brightspace", BRIGHTSPACE)[0].splitlines()
     assert row == "#3002,#aexample,Example,Ada,15.00,#" and "Essay" not in header
@@ -104,12 +112,12 @@ def test_canvas_feedback_is_of_the_kind_that_was_handed_in(course):
         "exampleada_LATE_1001_501_lab.ipynb": work(1),
         "exampleada_LATE_1001_502_helpers.py": "",
         "team_2_1002_503_lab.zip": zipped({"lab.ipynb": work(2)}),
-        "mockcy_1003_504_lab.py": "def compute_entropy(y): ...",
+        "mockcy_1003_504_lab.py": "def compute_entropy(y): return 0.9375",
     }
     take_zip(course, files)
     for student in ("1001", "1002", "emailed"):
         graded(course, student, 7.5)
-    graded(course, "1003", 7.5, suffix=".py")
+    mark_every_written_answer(course, 0)
     comment_on(course, "1001", "<script>Well done")
     files, warnings = feedback_of(course, "canvas", CANVAS_SHEET)
     notebook = nbformat.reads(files.pop("exampleada_1001_501_feedback.ipynb").decode(), 4)
@@ -137,3 +145,61 @@ def test_a_wrong_call_for_feedback_writes_nothing(course, tmp_path, to, labs, na
     with pytest.raises(UsageError, match=cause):
         export(course, labs, to, sheet, tmp_path / "out.csv", tmp_path / name)
     assert not (tmp_path / "out.csv").exists()
+
+
+@pytest.mark.parametrize(
+    "front",
+    [
+        "3001-4001 - aexample Ada Example - Mar 1, 2026 1110 PM",
+        "3001-4001 - AExample Ada Example - Mar 1, 2026 1110 PM",
+        "3001-4001 - 3002 - Ada Example- 1 March, 2026 1110 PM",
+        "3001-4001 - N0123456 - Ada Example- 1 March, 2026 1110 PM",
+    ],
+)
+@pytest.mark.parametrize("joint", ["/", " - "])
+@pytest.mark.parametrize("roster", [True, False])
+def test_brightspace_may_put_a_login_or_an_id_before_the_name(
+    course, tmp_path, front, joint, roster
+):
+    sheet = write(tmp_path / "r.csv", BRIGHTSPACE) if roster else None
+    (ada,) = take_zip(course, {f"{front}{joint}lab.ipynb": work(1)}, roster=sheet).rows
+    assert f"{ada.grade.time:%d %H:%M}" == "01 23:10"
+    assert exported(course, "brightspace", BRIGHTSPACE)[0].splitlines()[1:] == [
+        "#3002,#aexample,Example,Ada,16.00,#"
+    ]
+    assert list(feedback_of(course, "brightspace", BRIGHTSPACE)[0]) == [f"{front}/feedback.html"]
+
+
+@pytest.mark.parametrize("word", ["poging", "Versuch", "försök", "尝试"])
+def test_blackboard_in_another_language(course, word):
+    files = {
+        f"Lab 1_aexample_{word}_2026-03-0{day}-23-10-05_lab.ipynb": work(day) for day in (1, 2)
+    }
+    receipt = {f"Lab 1_aexample_{word}_2026-03-02-23-10-05.txt": "Naam: Ada Example (aexample)\n"}
+    (ada,) = take_zip(course, files | receipt).rows
+    assert (ada.label, len(ada.grade.work.attempts)) == ("Ada Example (aexample)", 2)
+
+
+@pytest.mark.parametrize(("mark", "line"), [(".", "Ada,1001,8.00"), (",", "Ada;1001;8,00")])
+def test_canvas_never_gets_tabs(course, mark, line):
+    take_zip(course, {"ada_1001_501_lab.ipynb": work(1)})
+    sheet = f"Student\tID\tLab 1 (7)\nPoints Possible\t\t10{mark}00\nAda\t1001\t\n"
+    assert exported(course, "canvas", sheet)[0].splitlines()[-1] == line
+
+
+def test_a_formula_stays_readable_in_canvas_feedback(course):
+    take_zip(course, {"ada_1001_501_lab.ipynb": work(1)})
+    comment_on(course, "1001", "It is $\\frac{2}{100}$, not 0.5*a - 0.5*b.")
+    (content,) = feedback_of(course, "canvas", CANVAS_SHEET)[0].values()
+    for shown in nbformat.reads(content.decode(), 4).cells[0].outputs[0].data.values():
+        assert "\\frac{2}{100}" in shown and "0.5*a - 0.5*b" in shown
+
+
+def test_a_term_for_canvas_says_each_thing_once(course):
+    for lab in (LAB, NEXT_LAB):
+        take_zip(course, {"ada_1001_501_lab.ipynb": work(1, lab)}, lab=lab)
+    sheet = "Student,ID,Lab 1 (7),Lab 2 (8)\nPoints Possible,,20,20\nAda,1001,,\n"
+    done = export(
+        course, ["all"], "canvas", write(course.root / "s.csv", sheet), course.root / "o.csv"
+    )
+    assert done.warnings == [] and len(done.lines) == 4

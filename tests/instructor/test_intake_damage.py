@@ -17,6 +17,7 @@ from instructor.handing_in import (
     handed_in,
     new_course,
     originals,
+    students,
     take,
     take_zip,
     work,
@@ -28,6 +29,7 @@ from treeschool_grader.errors import UsageError
 
 ADA, BO = work("ada"), work("bo")
 SEEDED = settings(derandomize=True, deadline=None, max_examples=50, database=None)
+OWN = "originals submitted .treeschool autograded feedback reports gradebook.db".split()
 MACOS_LITTER = r"__MACOSX|(^|[/\\])\._"
 PARTS = st.one_of(
     st.sampled_from(["..", ".", "", "C:", "a", "A", "a\\b", LAB, "__MACOSX", "timestamp.txt"]),
@@ -59,7 +61,7 @@ def damaged(content, changes):
 
 def files_outside(course):
     """Whatever lies where taking in has no business."""
-    own = [course.root / name for name in ("originals", "submitted", ".treeschool")]
+    own = [course.root / name for name in OWN]
     paths = (path for path in course.root.parent.rglob("*") if path.is_file())
     return {path for path in paths if not any(map(path.is_relative_to, own))}
 
@@ -91,7 +93,7 @@ def test_no_notebook_of_a_download_is_dropped_in_silence(names):
         faults = [each.refusal for each in found.values() if each.refusal] + intake.unplaced
         if not any("outside its folder" in text for text in (notes, *faults)):
             assert {files[name] for name in files if not re.search(MACOS_LITTER, name)} <= kept
-        assert list(found) == intake.students
+        assert list(found) == students(intake)
         assert contents(course)["1002"] == BO
 
 
@@ -114,11 +116,11 @@ def test_a_zip_that_understates_its_size_is_not_unpacked(tmp_path):
 
 def state(course):
     found = handed_in(course).items()
-    return {student: (s.path and s.path.read_bytes(), s.timestamp) for student, s in found}
+    return {student: (s.content, s.timestamp) for student, s in found}
 
 
 def test_a_kill_at_any_moment_loses_nothing(tmp_path, monkeypatch):
-    """A copy made just before each change to a file is what a kill there would leave."""
+    """A copy made just before each file takes its place is what a kill there would leave."""
     course, old, mended, collected = new_course(tmp_path), *map(work, ("old", "mended", "kept"))
     name = "Lab_{}_attempt_2026-03-0{}-12-00-00_lab.{}".format
     take_zip(course, {name("ada", 1, "ipynb"): old, name("x", 1, "ipynb"): old})
@@ -126,22 +128,18 @@ def test_a_kill_at_any_moment_loses_nothing(tmp_path, monkeypatch):
     write(course.submitted("bo", LAB) / "mine.ipynb", collected)
     write(course.submitted("bo", LAB) / "timestamp.txt", "2026-03-01 10:00:00 UTC")
     files = {name("ada", 2, "py"): ADA, name("bo", 2, "ipynb"): BO, name("cy", 2, "ipynb"): BO}
-    download, before, copies = write(tmp_path / "new.zip", zipped(files)), state(course), []
+    download, copies = write(tmp_path / "new.zip", zipped(files)), []
+    before = state(Course(shutil.copytree(course.root, tmp_path / "before")))
 
     def copy():
         copies.append(Course(shutil.copytree(course.root, tmp_path / str(len(copies)))))
 
-    def copying(change):
-        def changed(path, *rest):
-            if os.path.exists(path):
-                copy()
-            change(path, *rest)
-
-        return changed
+    def copying(source, target, replace=os.replace):
+        copy()
+        replace(source, target)
 
     with monkeypatch.context() as patch:
-        patch.setattr(os, "replace", copying(os.replace))
-        patch.setattr(os, "unlink", copying(os.unlink))
+        patch.setattr(os, "replace", copying)
         take(course, download)
     after = state(course)
     assert len(copies) > 15

@@ -80,13 +80,13 @@ def nested(depth):
 )
 def test_the_notebook_is_found_and_a_note_says_which(hand_in, files, named):
     ada = hand_in(files)
-    assert (ada.path.read_bytes(), ada.path.suffix) == (ADA, ".ipynb")
+    assert (ada.content, ada.path.suffix) == (ADA, ".ipynb")
     assert any(named in note for note in ada.notes)
 
 
 def test_an_attempted_copy_beats_the_untouched_lab(hand_in):
-    untouched = ADA.replace(b"return 'ada'", b"raise NotImplementedError")
-    assert hand_in({f"{LAB}.ipynb": untouched, "Copy.ipynb": ADA}).path.read_bytes() == ADA
+    untouched = ADA.replace(b"return 1", b"raise NotImplementedError")
+    assert hand_in({f"{LAB}.ipynb": untouched, "Copy.ipynb": ADA}).content == ADA
 
 
 def test_a_script_stays_a_script(hand_in):
@@ -192,11 +192,13 @@ def test_a_file_mended_by_hand_survives_the_same_download(course):
     assert {OLD, OLD[:-5]} <= originals(course)
 
 
-def test_a_single_notebook_is_not_opened(course, tmp_path, monkeypatch):
+def test_unchanged_work_is_not_opened_again(course, tmp_path, monkeypatch):
     take(course, write(tmp_path / "ada.ipynb", ADA))
     read, read_bytes = [], Path.read_bytes
     monkeypatch.setattr(Path, "read_bytes", lambda path: read.append(path) or read_bytes(path))
-    assert handed_in(course)["ada"].path not in read
+    take(course)
+    folders = course.originals("ada", LAB), course.submitted("ada", LAB)
+    assert read and not [path for path in read if any(map(path.is_relative_to, folders))]
 
 
 @pytest.mark.parametrize(

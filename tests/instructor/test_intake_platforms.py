@@ -14,6 +14,7 @@ from instructor.handing_in import (
     handed_in,
     new_course,
     originals,
+    students,
     take,
     take_zip,
     work,
@@ -43,7 +44,7 @@ def test_canvas_gives_ids_and_lateness_but_no_time(course):
     assert (found["1001"].said_on_time, found["1002"].said_late) == (True, True)
     assert found["1002"].timestamp is None
     assert "only text.html" in found["1003"].refusal
-    assert (intake.students, intake.unplaced) == (sorted(found), [])
+    assert (students(intake), intake.unplaced) == (sorted(found), [])
 
 
 @pytest.mark.parametrize(
@@ -92,14 +93,15 @@ def test_moodle_in_its_three_layouts(course, joint):
 def test_a_worksheet_keeps_one_student_across_labs_and_gives_times(course, tmp_path):
     sheet = write(tmp_path / "sheet.csv", MOODLE_SHEET)
     intake = take_zip(course, {moodle("Ada Example", 2001): ADA}, roster=sheet)
-    assert intake.missing == ["bo@example.invalid", "cy@example.invalid"]
+    assert list(intake.missing) == ["bo@example.invalid", "cy@example.invalid"]
     time = handed_in(course)["ada@example.invalid"].timestamp
     assert time == datetime(2026, 3, 1, 22, 10, tzinfo=UTC)
 
     write(sheet, MOODLE_SHEET.replace("2001", "x").replace("2002", "2001").replace("t x", "t 2002"))
-    files = {moodle("Ada Example", 2002): ADA, moodle("Bo Sample", 2001): BO}
+    ada, bo = work("ada", NEXT_LAB), work("bo", NEXT_LAB)
+    files = {moodle("Ada Example", 2002): ada, moodle("Bo Sample", 2001): bo}
     take_zip(course, files, lab=NEXT_LAB, roster=sheet)
-    assert contents(course, NEXT_LAB) == {"ada@example.invalid": ADA, "bo@example.invalid": BO}
+    assert contents(course, NEXT_LAB) == {"ada@example.invalid": ada, "bo@example.invalid": bo}
 
 
 def test_a_worksheet_given_afterwards_finds_the_same_students(course, tmp_path):
@@ -122,7 +124,7 @@ def test_a_worksheets_time_is_read_unless_it_is_ambiguous(course, tmp_path, time
 
 def test_one_moodle_number_in_two_labs_is_not_one_student(course):
     take_zip(course, {moodle("Ada Example", 2001): ADA})
-    take_zip(course, {moodle("Bo Sample", 2001): BO}, lab=NEXT_LAB)
+    take_zip(course, {moodle("Bo Sample", 2001): work("bo", NEXT_LAB)}, lab=NEXT_LAB)
     (bo,) = handed_in(course, NEXT_LAB).values()
     assert (bo.student, bo.name) == ("2001-2", "Bo Sample")
 
@@ -146,7 +148,7 @@ def test_blackboard_takes_the_latest_attempt(course):
     assert contents(course) == {"a_example": ADA, "bsample": BO}
     ada = handed_in(course)["a_example"]
     assert (ada.name, ada.timestamp) == ("Ada Example", datetime(2026, 3, 1, 22, 10, 5, tzinfo=UTC))
-    assert any("latest of 2 attempts" in note for note in ada.notes)
+    assert any("Attempt 2 of 2 counts" in note for note in ada.notes)
     assert OLD in originals(course)
 
 
@@ -172,7 +174,7 @@ def test_a_time_in_another_language_is_not_guessed(course):
 def test_a_canvas_roster_joins_logins_to_ids_and_lists_the_missing(course, tmp_path):
     roster = write(tmp_path / "sheet.csv", CANVAS_SHEET)
     loose = [write(tmp_path / f"{name}.ipynb", ADA) for name in ("aexample", "visitor")]
-    assert take(course, *loose, roster=roster).missing == ["1002", "1003"]
+    assert list(take(course, *loose, roster=roster).missing) == ["1002", "1003"]
     found = handed_in(course)
     assert found["1001"].name == "Example, Ada"
     assert "Not on the roster." in found["visitor"].notes

@@ -18,8 +18,8 @@ from instructor.handing_in import (
     work,
     write,
 )
+from treeschool_grader.commands.membership import join
 from treeschool_grader.errors import UsageError
-from treeschool_grader.intake.membership import join
 
 HEADER = (
     '\ufeffIdentifier,"Full name","Email address",Status,{}Grade,"Maximum grade",'
@@ -96,7 +96,7 @@ def test_each_member_gets_their_own_groups_grade(course, tmp_path, roster, form)
 
 
 def test_a_group_is_one_submission_and_no_student(course):
-    assert download(course, POINTS, GROUPS).missing_labels == [f"Cy Dummy ({CY})"]
+    assert download(course, POINTS, GROUPS).missing == {CY: f"Cy Dummy ({CY})"}
     team = handed_in(course)["Team B"]
     assert (team.students, team.timestamp.hour) == ((ADA, BO), 20)
     grade_folders(course, POINTS)
@@ -108,18 +108,19 @@ def test_a_group_is_one_submission_and_no_student(course):
 def test_a_folder_of_no_known_group_goes_to_nobody(course, sheet):
     download(course, ["Renamed_3"], sheet)
     grade_folders(course, {"Renamed_3": 8.0})
-    grades, warnings = uploaded(course, sheet)
-    assert grades == [""] * 4 and "not in the sheet" in warnings
+    with pytest.raises(UsageError, match="No row of .* matches anyone .* such as Renamed"):
+        uploaded(course, sheet)
 
 
 def test_a_groups_files_that_the_release_misplaced_count_for_nobody(course, tmp_path):
-    take(course, roster=write(tmp_path / "r.csv", worksheet()))
-    record = course.private / "students.json"
-    placed = {"placed": {LAB: {f"moodle:{LAB}:3": CY}}}
-    write(record, json.dumps(json.loads(record.read_text()) | placed))
+    names = {f"{short}@example.invalid": name for short, name in NAMES.items()}
+    keys = {f"label:{student}": student for student in names}
+    stored = {"names": names, "keys": keys, "placed": {LAB: {f"moodle:{LAB}:3": CY}}}
+    write(course.private / "students.json", json.dumps(stored))
     graded(course, CY, 8.0)
-    grades, warnings = uploaded(course, GROUPS)
-    assert grades == [""] * 4 and "take in the download again" in warnings
+    take(course, roster=write(tmp_path / "groups.csv", GROUPS))
+    rows, warnings = table(course)
+    assert not any(row[LAB] for row in rows.values()) and "take in the download again" in warnings
     download(course, ["Team B_3"], GROUPS)
     graded(course, "Team B", 8.0)
     assert uploaded(course, GROUPS)[0] == ["80.00", "80.00", "", ""]
@@ -156,7 +157,7 @@ def test_groups_that_a_zip_cannot_tell_apart_are_refused(course):
         ({"status": EXTENDED.format(WEEK_LATER)}, "80.00", ""),
         ({"status": EXTENDED.format("Tuesday, 3 March 2026, 11:59 PM")}, "72.00", ""),
         ({"title": "Due date", "values": [WEEK_LATER, "-", ON_TIME, ""]}, "80.00", ""),
-        ({"status": EXTENDED.format("08/03/26")}, "80.00", "date was not understood"),
+        ({"status": EXTENDED.format("08/03/26")}, "", "lateness would cost points"),
         ({"status": "Draft (not submitted) -  - "}, "56.00", "a draft"),
     ],
 )
@@ -168,7 +169,7 @@ def test_extensions_overrides_and_drafts(course, changes, grade, warning, known)
     if known == "at export":
         assert uploaded(course, sheet)[0][0] == grade
     rows, warnings = table(course)
-    assert float(rows[ADA][LAB]) == float(grade) / 10
+    assert float(rows[ADA][LAB] or "inf") == float(grade or "inf") / 10
     assert warning in warnings and bool(warning) == bool(warnings)
 
 

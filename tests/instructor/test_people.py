@@ -1,5 +1,7 @@
 """Teams from a list, joined ids, removed students, and times and extensions from a sheet."""
 
+import re
+
 import pytest
 from typer.testing import CliRunner
 
@@ -38,11 +40,13 @@ def course(tmp_path):
 def run(course, *words, sheet=None):
     files = [write(course.root.parent / "list.csv", sheet)] if sheet else []
     arguments = [*words, *map(str, files), "--course", str(course.root)]
-    return CliRunner().invoke(app, arguments, catch_exceptions=False).output
+    output = CliRunner().invoke(app, arguments, catch_exceptions=False).output
+    # The list of moved grades has tests of its own.
+    return re.sub(r"(?m)^(Students whose grades moved|No grade moved|  ).*\n", "", output)
 
 
 def grades(course, lab=LAB):
-    return {student: row[lab] for student, row in table(course, [lab])[0].items()}
+    return {student: row[lab] for student, row in table(course, [lab], provisional=True)[0].items()}
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -60,8 +64,11 @@ def test_a_team_is_marked_once_and_only_in_its_labs(course):
     run(course, "teams", "--labs", "1", sheet=TEAMS)
     mark_every_written_answer(course, 2)
     graded(course, "1001", 4.0, lab=NEXT_LAB)
-    assert column(exported(course, "canvas", CANVAS_SHEET)[0], 5)[2:] == ["10.00", "10.00"]
-    assert take(course).missing == ["1003"]
+    assert column(exported(course, "canvas", CANVAS_SHEET, provisional=True)[0], 5)[2:] == [
+        "10.00",
+        "10.00",
+    ]
+    assert list(take(course).missing) == ["1003"]
     assert grades(course, NEXT_LAB) == {"1001": "4", "1002": "", "1003": ""}
 
 
@@ -84,7 +91,7 @@ def test_a_removed_student_keeps_files_and_marks_and_so_does_their_team(course):
     before = grades(course)
     run(course, "remove", "aexample", "1003")
     assert grades(course) == {"1002": ""} and not handed_in(course)
-    assert take(course, roster=course.root.parent / "roster.csv").missing == ["1002"]
+    assert list(take(course, roster=course.root.parent / "roster.csv").missing) == ["1002"]
     run(course, "remove", "--undo", "1001", "1003")
     assert grades(course) == before
     run(course, "teams", "--labs", "1", sheet=TEAMS)
@@ -97,11 +104,14 @@ def test_joined_ids_share_marks_and_later_files_and_can_be_parted(course, tmp_pa
     graded(course, "bobby", 3.0)
     run(course, "join", "1002", "bobby")
     assert grades(course) == {"1001": "8", "1002": "3", "1003": ""}
-    assert column(exported(course, "canvas", CANVAS_SHEET)[0], 5)[2:] == ["8.00", "3.00"]
+    assert column(exported(course, "canvas", CANVAS_SHEET, provisional=True)[0], 5)[2:] == [
+        "8.00",
+        "3.00",
+    ]
     take_zip(course, {"samplebo_1002_509_a.ipynb": work(3)})
-    assert contents(course) == {"1001": work(1), "bobby": work(3)}
+    assert contents(course)["1002"] == work(3) and "bobby" not in contents(course)
     run(course, "join", "--undo", "1002", "bobby")
-    assert "bobby" in grades(course)
+    assert grades(course) == {"1001": "8", "1002": "8", "1003": "", "bobby": "3"}
 
 
 def test_where_both_ids_have_work_the_kept_ones_counts(course):
@@ -113,14 +123,20 @@ def test_where_both_ids_have_work_the_kept_ones_counts(course):
 @pytest.mark.parametrize("roster_first", [True, False])
 def test_a_canvas_id_that_changes(course, tmp_path, roster_first):
     sheet = CANVAS_SHEET.replace("1001", "2001")
-    roster, files = write(tmp_path / "new.csv", sheet), {"exampleada_2001_601_a.ipynb": work(2)}
+    roster, files = (
+        write(tmp_path / "new.csv", sheet),
+        {"exampleada_2001_601_a.ipynb": work(2, NEXT_LAB)},
+    )
     take_zip(course, files, lab=NEXT_LAB, roster=roster if roster_first else None)
     if not roster_first:
         assert "treeschool join 1001 2001" in " ".join(handed_in(course, NEXT_LAB)["2001"].notes)
         take(course, lab=NEXT_LAB, roster=roster)
         run(course, "join", "--listed")
     assert [each.students for each in handed_in(course, NEXT_LAB).values()] == [("1001",)]
-    assert "2001,S001,aexample,Section 1,8.00" in exported(course, "canvas", sheet)[0]
+    assert (
+        "2001,S001,aexample,Section 1,8.00"
+        in exported(course, "canvas", sheet, provisional=True)[0]
+    )
 
 
 @pytest.mark.parametrize(
@@ -136,7 +152,7 @@ def test_a_canvas_id_that_changes(course, tmp_path, roster_first):
 )
 def test_times_and_extensions(course, handed_in_at, until, grade):
     run(course, "dates", sheet=f"login,lab,submitted,until\naexample,1,{handed_in_at},{until}\n")
-    assert grades(course)["1001"] == grade and "unsure" not in table(course)[1]
+    assert table(course)[0]["1001"][LAB] == grade
 
 
 def test_a_time_does_not_pass_to_a_later_attempt(course):
@@ -167,7 +183,7 @@ def test_a_time_does_not_pass_to_a_later_attempt(course):
 )
 def test_a_bad_call_names_its_cause_and_changes_nothing(course, words, sheet, cause):
     def records():
-        return {path: path.read_bytes() for path in course.private.glob("*.json")}
+        return {path: path.read_bytes() for path in course.private.glob("*.jsonl")}
 
     before = records()
     with pytest.raises(UsageError, match=cause):

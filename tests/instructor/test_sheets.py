@@ -2,13 +2,15 @@
 
 import csv
 import io
+from datetime import date, datetime
 
+import openpyxl
 import pytest
 
 from instructor.handing_in import CANVAS_SHEET, MOODLE_SHEET, write
-from treeschool_grader.course.sheets import LARGEST_MB, read_sheet
+from treeschool_grader.course.sheets import LARGEST_MB
 from treeschool_grader.errors import UsageError
-from treeschool_grader.intake.roster import read_roster
+from treeschool_grader.platforms import read_grade_sheet, students_in
 
 LIST = "id,name\nada,Ada Example\nbo,Bo Sample\ncy,Cy Mock\n"
 NAMES = ["Ada Example", "Bo Sample", "Cy Mock"]
@@ -44,7 +46,7 @@ FORMS = {
 
 @pytest.fixture
 def roster(tmp_path):
-    return lambda content: read_roster(write(tmp_path / "sheet.csv", content))
+    return lambda content: students_in(read_grade_sheet(write(tmp_path / "sheet.csv", content)))
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -100,8 +102,72 @@ def test_what_cannot_be_trusted_is_refused_with_its_cause(roster, content, cause
 def test_an_absent_or_huge_sheet_is_refused(tmp_path):
     path = tmp_path / "sheet.csv"
     with pytest.raises(UsageError, match="cannot be read"):
-        read_sheet(path)
+        read_grade_sheet(path)
     with path.open("wb") as file:
         file.truncate(LARGEST_MB * 2**20 + 1)
     with pytest.raises(UsageError, match=f"limit of {LARGEST_MB} MB"):
-        read_sheet(path)
+        read_grade_sheet(path)
+
+
+@pytest.mark.parametrize(
+    ("text", "ids"),
+    [
+        ("Last name,First name,Student number\nExample,Ada,1001\nSample,Bo,1002", ["1001", "1002"]),
+        ("Surname,Given name,Student No.\nExample,Ada,1001.0\nSample,Bo,'007", ["1001", "007"]),
+        ("1001.0,Ada Example\n1002.0,Bo Sample", ["1001", "1002"]),
+        ("Name,Email\nAda Example,ada@example.invalid", ["ada@example.invalid"]),
+    ],
+)
+def test_the_ids_are_found_wherever_they_stand(roster, text, ids):
+    assert [row.label for row in roster(text)] == ids
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("id,name\n1.23457E+11,Ada", "row 2: the ID '1.23457E\\+11' has lost digits"),
+        ("1,23457E+11;Ada\n1002;Bo", "row 1: the ID .* has lost digits"),
+        ("Last name,First name\nExample,Ada", "has names but no ids"),
+        ("Name,Matrikel\nAda Example,1001\nBo Sample,1002", "if 'Matrikel' holds the ids"),
+        ("Nachname,Vorname,Matrikel\nExample,Ada,1001\nSample,Bo,1002", "looks like a title"),
+        ("Matrikel\n1001\n1002", "row 1: 'Matrikel' looks like a title"),
+        ("Example,Ada,1001\nSample,Bo,1002", "the ids seem not to come first"),
+    ],
+)
+def test_no_student_is_invented(roster, text, cause):
+    with pytest.raises(UsageError, match=cause):
+        roster(text)
+
+
+def workbook(*tables, formats=()):
+    book, out = openpyxl.Workbook(), io.BytesIO()
+    for rows in tables:
+        page = book.create_sheet()
+        for row in rows:
+            page.append(row)
+        for place, number_format in formats:
+            page[place].number_format = number_format
+    book.save(out)
+    return out.getvalue()
+
+
+@pytest.mark.parametrize("kind", SHEETS)
+def test_a_workbook_gives_the_same_students(roster, kind):
+    text, labels, _ = SHEETS[kind]
+    rows = [[float(c) if c.isdigit() else c for c in row] for row in csv.reader(io.StringIO(text))]
+    assert [row.label for row in roster(workbook([["Spring term"], [], *rows]))] == labels
+
+
+def test_a_workbook_keeps_long_ids_leading_zeros_and_dates_without_an_hour(tmp_path):
+    rows = [[123456789012, 7, date(2026, 3, 8), datetime(2026, 3, 8), datetime(2026, 3, 8, 9, 30)]]
+    path = write(tmp_path / "list.xlsx", workbook(rows, formats=[("B1", "0000")]))
+    assert read_grade_sheet(path).rows == [
+        ["123456789012", "0007", "2026-03-08", "2026-03-08 00:00:00", "2026-03-08 09:30:00"]
+    ]
+
+
+def test_a_workbook_that_is_unclear_or_damaged_is_refused(roster):
+    with pytest.raises(UsageError, match="several worksheets: Sheet1, Sheet2"):
+        roster(workbook([["ada"]], [["bo"]]))
+    with pytest.raises(UsageError, match="is not an Excel workbook"):
+        roster(workbook([["ada"]])[:-50])

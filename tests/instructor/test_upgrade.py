@@ -9,13 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from own_course.editing import small_course
-from support import FIRST, hand_in, mark_by_hand, sitting, treeschool
+from support import FIRST, grades_of, hand_in, mark_by_hand, sitting, treeschool
 from treeschool_grader.authoring.merging import base_of, merge, text_of
 from treeschool_grader.authoring.next_term import next_term
 from treeschool_grader.authoring.upgrade import undo, upgrade
-from treeschool_grader.course.gradebook import Gradebook
+from treeschool_grader.commands import grade as run
 from treeschool_grader.errors import UsageError
-from treeschool_grader.grading import run
 
 SECOND = "02_growing_trees"
 
@@ -112,8 +111,8 @@ def test_an_upgrade_keeps_edits_and_marks_shows_conflicts_and_can_be_undone(
     assert "Cell 1 is yours" in said and "+New welcome." in said
     text = course.notebook(FIRST).read_text(encoding="utf-8")
     assert "My welcome." in text and "New farewell." in text and "New welcome." not in text
-    (ada,) = run.grade(course, FIRST).graded
-    assert (ada.marks.total, ada.doubts) == (13, [])
+    (ada,) = run.grade(course, FIRST).rows
+    assert ada.grade.points == 13
     assert upgrade(course, newer, [], write=True).lines == []
 
     edit(course, FIRST, lambda cells: add_to(cells[0], "A later edit."))
@@ -156,7 +155,6 @@ def test_the_next_term_has_the_labs_and_settings_but_no_students(new_course, tmp
     assert course.labs() == new_course.labs() and course.secret() != new_course.secret()
     assert b"My welcome." in course.solution(FIRST).read_bytes()
     assert not (course.root / "submitted").exists()
-    with Gradebook(course) as book:
-        assert book.marks(FIRST) == {}
+    assert grades_of(course) == {}
     with pytest.raises(UsageError, match="not an empty folder"):
         next_term(new_course, course.root)

@@ -4,19 +4,13 @@ import base64
 import csv
 import io
 import json
-from dataclasses import replace
 
 from PIL import Image
 
 from support import FIRST, hand_in, sitting
-from treeschool_grader.course.course_lab import load_lab
-from treeschool_grader.course.gradebook import Gradebook
+from term import stand_in
+from treeschool_grader.commands import grade as run
 from treeschool_grader.course.gradebook.cells import grading_metadata
-from treeschool_grader.course.settings import load_settings
-from treeschool_grader.grading import run
-from treeschool_grader.grading.storage import store, stored_results
-from treeschool_grader.intake import submissions_of
-from treeschool_grader.judge.answer_cells import AnswerCell, WrittenAnswer
 from treeschool_grader.nbgrader_settings import TEXT_STUB
 
 RUBRIC = "- 0.5: Names B.\n- 0.5: Gives both gains.\n- 1: Explains the weights."
@@ -98,11 +92,6 @@ def add_question(course):
         )
 
 
-def marks(course):
-    with Gradebook(course) as book:
-        return book.marks(FIRST)
-
-
 def sheet(path, *rows, header=("student", "question", "points", "comment")):
     with open(path, "w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([header, *rows])
@@ -110,18 +99,9 @@ def sheet(path, *rows, header=("student", "question", "points", "comment")):
 
 
 def marked_class(course, answers):
-    """Grade one student, and store a copy of that result for each of these written answers."""
-    lab, (first, *others) = load_lab(course, FIRST), answers
-    submit(course, **{first: paper(answers[first])})
-    run.grade(course, FIRST)
-    model = stored_results(course, FIRST)[first]
-    cells = [{"cell_type": "code", "metadata": {}, "source": "def compute_entropy(y): ..."}]
-    submit(course, **{s: json.dumps({"cells": [*cells, text(answers[s])]}) for s in others})
-    batch = []
-    for each in submissions_of(course, FIRST, load_settings(course)):
-        written = {"written": WrittenAnswer([AnswerCell("markdown", answers[each.student])])}
-        graded = model.graded | {"submission": each.digest}
-        batch.append((each, replace(model, written_answers=written, graded=graded), None))
-    with Gradebook(course) as book:
-        store(course, book, lab, batch)
+    """Grade a class with these written answers and right code, by the stand-in for the judge."""
+    right = dict.fromkeys(sitting().lab.exercises, 1)
+    submit(course, **{s: stand_in.notebook(right, {"written": a}) for s, a in answers.items()})
+    with stand_in.stand_in_judge():
+        run.grade(course, FIRST)
     return course

@@ -12,7 +12,7 @@ from treeschool.notebook.lab import public_lab
 from treeschool.notebook.roles import Cell
 from treeschool.notebook.written import find_answers
 from treeschool_grader.course.course_lab import CourseLab
-from treeschool_grader.course.rubric import Item, read_items
+from treeschool_grader.course.rubric import RubricItem, read_items
 from treeschool_grader.judge.answer_cells import PICTURES_MB, STRAY_WORDS, TEXT_KEPT, kept_answer
 from treeschool_grader.nbgrader_settings import TEXT_STUB
 from treeschool_grader.reports.prose import answer_html
@@ -117,7 +117,7 @@ def test_a_question_in_its_answers_cell_is_told_from_the_model_answer():
     lab = lab_with(second_question(cell)[1])
     question = lab.questions["why_log"]
     assert (question.text, question.model_answer) == ("Why?", "They add.")
-    assert question.rubric() == [Item(3, "Adds.")]
+    assert question.rubric() == [RubricItem(3, "Adds.")]
     assert kept(paper("One.", second_question(f"Why?\n{TEXT_STUB}")[1]), lab, "why_log").is_blank
 
 
@@ -159,9 +159,9 @@ def test_what_is_past_a_limit_is_noted():
 def test_a_rubric_is_read_as_people_type_it():
     typed = "* 0,5 points: Names B:\n  or the second.\n\n+1: Explains.\n- −0.25: Is rude."
     assert read_items(typed) == [
-        Item(0.5, "Names B: or the second."),
-        Item(1, "Explains."),
-        Item(-0.25, "Is rude."),
+        RubricItem(0.5, "Names B: or the second."),
+        RubricItem(1, "Explains."),
+        RubricItem(-0.25, "Is rude."),
     ]
     with pytest.raises(ValueError, match="'- Names B.' is not like"):
         read_items("- Names B.")

@@ -9,17 +9,16 @@ from marking.papers import (
     add_question,
     code,
     edit,
-    marks,
     paper,
     second_question,
     set_question,
     submit,
     text,
 )
-from support import FIRST, mark_by_hand, sitting
+from support import FIRST, grades_of, mark_by_hand, part_of, reasons, sitting
 from treeschool_grader.authoring.build import build
+from treeschool_grader.commands import grade as run
 from treeschool_grader.errors import UsageError
-from treeschool_grader.grading import run
 from treeschool_grader.nbgrader_settings import TEXT_STUB
 
 
@@ -31,7 +30,8 @@ def course(new_course):
 
 
 def notes(course):
-    return run.grade(course, FIRST).graded[0].notes
+    said = run.grade(course, FIRST).rows[0].notes
+    return [note for note in said if not note.startswith("Attempt ")]
 
 
 def page(course, student="ada"):
@@ -54,12 +54,12 @@ def test_extra_credit_on_rewritten_code_is_flagged_until_resolved(course):
     submit(course, ada=sitting().notebook({"compute_entropy": plainer}, "B."))
     for _ in range(2):
         assert notes(course) == [
-            "The mark given by hand to compute_entropy is kept, but that has been rewritten"
+            "The mark given by hand to compute_entropy is kept, but that has been rewritten."
         ]
-    assert marks(course)["ada"].unmarked == ["written"]
+    assert reasons(grades_of(course)["ada"]) == ["REWRITTEN compute_entropy", "UNMARKED written"]
     assert "an earlier version of your answer" in page(course)
     in_formgrader(course, "hidden_compute_entropy", needs_manual_grade=False)
-    assert notes(course) == [] and marks(course)["ada"].total == 11
+    assert notes(course) == [] and grades_of(course)["ada"].provisional == 11
 
 
 @pytest.mark.parametrize("points", [1.75, pytest.param(4, marks=pytest.mark.slow)])
@@ -70,7 +70,7 @@ def test_a_mark_is_flagged_while_its_question_is_worth_other_points(course, poin
     for _ in range(2):
         (note,) = notes(course)
         assert "its points have changed" in note
-    assert marks(course)["ada"].cells["written"].by_hand == 1.5
+    assert part_of(grades_of(course)["ada"]).by_hand == 1.5
     set_question(course, 2)
     assert notes(course) == []
 
@@ -83,11 +83,11 @@ def test_a_second_question_is_graded_marked_and_given_back(course):
         ada=paper("", *second_question("**Your answer:** They *add*.")),
         bo=paper("B.", *second_question(TEXT_STUB)),
     )
-    ada, bo = run.grade(course, FIRST).graded
-    assert (ada.marks.unmarked_written, bo.marks.unmarked_written) == (["why_log"], ["written"])
+    ada, bo = run.grade(course, FIRST).rows
+    assert [*reasons(ada.grade), *reasons(bo.grade)] == ["UNMARKED why_log", "UNMARKED written"]
     mark_by_hand(course, "ada", FIRST, "why_log", 2.5, "Just so.")
-    ada = run.grade(course, FIRST).graded[0]
-    assert (ada.grade.total, ada.grade.maximum, ada.marks.unmarked) == (12.5, 15, [])
+    ada = run.grade(course, FIRST).rows[0]
+    assert str(ada.grade) == "12.5 of 15"
     shown = (course.autograded("ada", FIRST) / f"{FIRST}.ipynb").read_text(encoding="utf-8")
     for each in (page(course), shown):
         assert "Why do we take a logarithm?" in each and "They <em>add</em>." in each
@@ -95,7 +95,7 @@ def test_a_second_question_is_graded_marked_and_given_back(course):
     assert "Just so." in page(course)
     submit(course, ada=paper("", *second_question("**Your answer:** No idea.")))
     assert notes(course) == [
-        "The mark given by hand to why_log is kept, but that has been rewritten"
+        "The mark given by hand to the written answer why_log is kept, but that has been rewritten."
     ]
 
 
@@ -104,7 +104,7 @@ def test_a_students_page_has_the_whole_answer_and_no_note_for_the_instructor(cou
     notebook["metadata"]["treeschool"]["version"] = 99
     submit(course, ada=json.dumps(notebook))
     assert "review any points" in notes(course)[0]
-    assert marks(course)["ada"].unmarked == ["written"]
+    assert reasons(grades_of(course)["ada"]) == ["UNMARKED written"]
     mark_by_hand(course, "ada", FIRST, "written", 2, "**Good**: $x^2$")
     notes(course)
     for part in ("gain(B)", "0.278", "<mo>&gt;</mo>", "<strong>Good</strong>", "<msup>"):

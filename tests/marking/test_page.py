@@ -6,9 +6,9 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from marking.papers import HOSTILE, marked_class, marks, paper, png, set_question, submit, text
-from support import FIRST, sitting
-from treeschool_grader.grading import run
+from marking.papers import HOSTILE, marked_class, paper, png, set_question, submit, text
+from support import FIRST, grades_of, part_of, sitting
+from treeschool_grader.commands import grade as run
 from treeschool_grader.marking.pages import write_pages
 from treeschool_grader.marking.take import take_marks
 
@@ -83,9 +83,9 @@ def test_a_marker_marks_by_keys_over_two_sittings(new_course, browser, tmp_path)
         page.get_by_role("button", name="Edit lists").click()
         page.get_by_label("The item's points").first.fill("0.25")
         take_marks(new_course, FIRST, [saved(page, tmp_path / "ann.csv")])
-    given = [marks(new_course)[student] for student in order]
-    assert [each.cells["written"].by_hand for each in given] == [1.75, 0.75, 0.25, 0.25, 1.25, 0]
-    comments = [each.comments.get("written") for each in given]
+    given = [part_of(grades_of(new_course)[student]) for student in order]
+    assert [each.by_hand for each in given] == [1.75, 0.75, 0.25, 0.25, 1.25, 0]
+    comments = [each.comment or None for each in given]
     assert comments == [None, *[COMMENT] * 3, "Too short.", None]
     assert "\"'=SUM(1)" in (tmp_path / "ann.csv").read_text(encoding="utf-8")
 
@@ -95,7 +95,7 @@ def test_a_marker_marks_by_keys_over_two_sittings(new_course, browser, tmp_path)
         expect(page.locator("#progress")).to_have_text("6 of 6 marked")
         press(page, "0")
         sent = saved(page, tmp_path / "again.csv")
-    summary = take_marks(new_course, FIRST, [sent], replace=True)[0][0]
+    summary = take_marks(new_course, FIRST, [sent], replace=True).lines[-1]
     assert summary.startswith("Marks taken in: 1. There already: 0.")
 
 

@@ -10,18 +10,17 @@ from nbgrader.api import Gradebook as StockGradebook
 from marking.papers import (
     add_question,
     marked_class,
-    marks,
     paper,
     second_question,
     set_question,
     sheet,
     submit,
 )
-from support import FIRST, hand_in, mark_by_hand, treeschool
+from support import FIRST, grades_of, hand_in, mark_by_hand, part_of, treeschool
 from treeschool_grader.authoring.creation import init
+from treeschool_grader.commands import grade as run
 from treeschool_grader.course import Course
 from treeschool_grader.errors import UsageError
-from treeschool_grader.grading import run
 from treeschool_grader.marking.mark_sheet import read_marks
 from treeschool_grader.marking.pages import write_pages
 from treeschool_grader.marking.take import take_marks
@@ -80,7 +79,7 @@ def test_the_commands_put_marks_where_formgrader_and_students_find_them(course, 
         assert book.find_submission(FIRST, "ada").score == 11.5
         assert book.find_grade("written", FIRST, FIRST, "dee").needs_manual_grade
     assert "Give <em>both</em> gains." in course.feedback("ada", FIRST).read_text("utf-8")
-    assert "There already: 2" in take_marks(course, FIRST, files)[0][0]
+    assert "There already: 2" in take_marks(course, FIRST, files).lines[0]
     assert "--take FILE" in treeschool(course, "mark", 1, status=2).stderr
 
 
@@ -112,10 +111,10 @@ def test_like_answers_go_to_one_marker_and_stay_there(course):
     ],
 )
 def test_a_bad_row_is_named_and_nothing_changes(course, row, cause):
-    before = marks(course)
+    before = grades_of(course)
     with pytest.raises(UsageError, match=cause) as refusal:
         take(course, ("ada", "written", 2, "Good.", "0.5: Names B."), row, header=PAGES)
-    assert "row 3" in str(refusal.value) and marks(course) == before
+    assert "row 3" in str(refusal.value) and grades_of(course) == before
 
 
 @pytest.mark.parametrize(("points", "comment"), [(1, ""), (2, "Other words.")])
@@ -124,13 +123,13 @@ def test_what_was_given_in_formgrader_yields_only_to_replace(course, points, com
     with pytest.raises(UsageError, match="a conflict: ada .* --replace"):
         take(course, ("ada", "written", points, comment))
     take(course, ("ada", "written", points, comment), replace=True)
-    ada = marks(course)["ada"]
-    assert (ada.cells["written"].by_hand, ada.comments["written"]) == (points, comment or "Good.")
+    ada = part_of(grades_of(course)["ada"])
+    assert (ada.by_hand, ada.comment) == (points, comment or "Good.")
 
 
 def test_two_markers_who_agree_keep_both_comments(course):
     take(course, ("ada", "written", 1, "Why?"), ("ada", "written", "1.0", "Say more."))
-    assert marks(course)["ada"].comments == {"written": "Why?\n\nSay more."}
+    assert part_of(grades_of(course)["ada"]).comment == "Why?\n\nSay more."
 
 
 def test_a_mark_for_an_answer_rewritten_since_is_refused(course):
@@ -148,7 +147,7 @@ def test_a_mark_for_an_answer_rewritten_since_is_refused(course):
     with pytest.raises(UsageError, match="rewritten since it was given to a marker"):
         take(course, old[:4])
     take(course, row(), header=PAGES)
-    assert marks(course)["ada"].total == 12
+    assert grades_of(course)["ada"].points == 12
 
 
 @pytest.mark.slow
@@ -156,7 +155,8 @@ def test_rubric_items_reach_the_student_and_outlast_a_regrade(course):
     take(course, ("ada", "written", 0.5, "", "0.5: Names B."), header=PAGES)
     run.grade(course, FIRST, force=True)
     page = course.feedback("ada", FIRST).read_text("utf-8")
-    assert "+0.5</strong> Names B." in page and "Explains the weights" not in page
+    assert "+0.5</strong> Names B." in page and "Missing (1):</strong> Explains" in page
+    assert "The model says" not in page
 
 
 @pytest.mark.slow
@@ -170,7 +170,7 @@ def test_each_question_is_shared_and_taken_apart(new_course):
     found = [(each["question"], each["student"]) for each in pile]
     assert found == [("written", "ada"), ("why_log", "ada"), ("why_log", "bo")]
     take(new_course, ("ada", "written", 1, ""), ("ada", "why_log", 3, ""))
-    assert (marks(new_course)["ada"].total, marks(new_course)["bo"].unmarked) == (14, ["why_log"])
+    assert [each.points for each in grades_of(new_course).values()] == [14, None]
 
 
 @pytest.mark.parametrize(
@@ -206,7 +206,7 @@ def test_a_file_that_is_no_sheet_of_marks_is_refused(tmp_path, saved, cause):
 
 def test_an_id_is_matched_though_a_spreadsheet_changed_it(course):
     take(course, ("7", "Written", 1, ""), ("ADA", "written", 2, ""))
-    assert (marks(course)["007"].total, marks(course)["ada"].total) == (11, 12)
+    assert (grades_of(course)["007"].points, grades_of(course)["ada"].points) == (11, 12)
 
 
 def test_commas_in_a_long_comment_do_not_hide_the_semicolons(tmp_path):
@@ -217,7 +217,7 @@ def test_commas_in_a_long_comment_do_not_hide_the_semicolons(tmp_path):
 
 def test_new_pages_keep_the_points_that_markers_gave_an_item(course, tmp_path):
     take(course, ("ada", "written", 0.25, "", "0.25: Names B."), header=PAGES)
-    _, warnings = write_pages(course, FIRST, ["Ann"], tmp_path)
+    warnings = write_pages(course, FIRST, ["Ann"], tmp_path).warnings
     assert "worth 0.25 in the marks so far, and 0.5 in the rubric" in warnings[-1]
     assert '"points": 0.25, "text": "Names B."}, {' in (tmp_path / f"{FIRST}-Ann.html").read_text(
         "utf-8"
@@ -233,5 +233,53 @@ def test_a_teams_answer_is_marked_once_under_any_members_id(course, tmp_path):
     )
     treeschool(course, "teams", teams, "--labs", 1)
     take(course, ("eve", "written", 1.5, ""))
-    assert marks(course)["ada"].total == 11.5
+    assert grades_of(course)["ada"].points == 11.5
     assert "The work of Oak" in course.feedback("ada", FIRST).read_text("utf-8")
+
+
+def marker(course, name, *rows):
+    return sheet(course.root.parent / f"{name}.csv", *rows, header=PAGES)
+
+
+@pytest.mark.parametrize(
+    ("ann", "ben", "cause"),
+    [
+        (("ada", 0.5, "0.5: Names B."), ("ada", 0.5, "0.5: Gives both gains."), "other items"),
+        (
+            ("ada", 2, "0.5: Names B.\n0.5: Gives both gains.\n1: Explains the weights."),
+            ("bo", 1, "1: Says B."),
+            "the rubrics differ",
+        ),
+    ],
+)
+@pytest.mark.parametrize("together", [True, False])
+def test_markers_who_used_other_items_are_in_conflict(course, ann, ben, cause, together):
+    files = [
+        marker(course, name, (student, "written", points, "", items))
+        for name, (student, points, items) in {"ann": ann, "ben": ben}.items()
+    ]
+    if not together:
+        take_marks(course, FIRST, [files.pop(0)])
+    with pytest.raises(UsageError, match=cause):
+        take_marks(course, FIRST, files)
+
+
+def test_replace_says_what_it_changed_and_clear_reaches_the_gradebook(course):
+    take(course, ("ada", "written", 2, "Good."), ("dee", "written", "clear", ""))
+    done = take(course, ("ada", "written", 1, "Half."), replace=True)
+    assert done.lines[0] == (
+        "Replaced for ada, written: 2 became 1; the comment 'Good.' became 'Half.'."
+    )
+    assert done.moves[0][2:] == (FIRST, "12 of 12", "11 of 12")
+    with pytest.raises(UsageError, match="ada has no mark here, and already has 1"):
+        take(course, ("ada", "written", "Clear", ""))
+    take(course, ("ada", "written", "Clear", ""), replace=True)
+    with StockGradebook(f"sqlite:///{course.gradebook}", "treeschool") as book:
+        grade = book.find_grade("written", FIRST, FIRST, "ada")
+        assert (grade.manual_score, grade.needs_manual_grade) == (None, True)
+    assert grades_of(course)["ada"].status == "waiting"
+
+
+def test_a_zero_comes_with_what_was_missing(course):
+    take(course, ("ada", "written", 0, "", "1: Says why."), header=(*PAGES[:4], "missed"))
+    assert "Missing (1):</strong> Says why." in course.feedback("ada", FIRST).read_text("utf-8")

@@ -109,11 +109,24 @@ def record(top):
     run("remove", "1007")
     run("waive", 1, "split_dataset")
 
-    run("teams", sheet("teams.csv", "student,team\n1001,Oak\n1002,Oak\n1004,Elm\n1005,Elm"), "--labs", 2)
+    run(
+        "teams",
+        sheet("teams.csv", "student,team\n1001,Oak\n1002,Oak\n1004,Elm\n1005,Elm"),
+        "--labs",
+        2,
+    )
     files = dict.fromkeys(["ada", "di", "fay", "hal"], two.notebook())
     canvas("second", 2, 70, files | {"cy": course.notebook(SECOND).read_bytes()}, late=["di"])
     run("dates", sheet("dates.csv", "student,handed in\n1004,2026-03-18 09:00"), "--lab", 2)
-    mark(2, ["1002,written,2,Well argued.,", "1004,written,1,,", "1006,written,0,,", "1008,written,2,,"])
+    mark(
+        2,
+        [
+            "1002,written,2,Well argued.,",
+            "1004,written,1,,",
+            "1006,written,0,,",
+            "1008,written,2,,",
+        ],
+    )
     canvas("fifth", 5, 80, {"ada": Sitting(course, FIFTH).notebook()})
     mark(5, ["1001,written,2,,"])
     for lab in LABS:

@@ -8,12 +8,13 @@ import typer
 
 # Importing these is what adds their commands.
 from treeschool_grader.cli import (  # noqa: F401
+    adjusting,
     authoring,
+    exporting,
     grading,
     learning,
     marking,
     people,
-    platforms,
     starting,
     upgrading,
 )

@@ -1,14 +1,49 @@
 """What the commands share: the application, their usual options, and warnings."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 if TYPE_CHECKING:
+    from treeschool_grader.books import Outcome
     from treeschool_grader.course import Course
 
+# `--help` lists the commands by who needs them, in the order of a term.
+SECTIONS = {
+    "For students": ["lab", "progress"],
+    "For instructors, before the term": ["demo", "init", "build", "release", "gradescope"],
+    "For each lab": ["grade", "mark", "export"],
+    "When something comes up": [
+        "dates",
+        "teams",
+        "join",
+        "remove",
+        "why",
+        "adjust",
+        "waive",
+        "undo",
+    ],
+    "Over the term, and after it": ["term", "upgrade", "next-term"],
+}
+
+
+class Sections(TyperGroup):
+    """The list of commands, under the headings of `SECTIONS`."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, self.commands))
+        for heading, names in SECTIONS.items():
+            with formatter.section(heading):
+                summaries = (self.commands[name].get_short_help_str(limit=200) for name in names)
+                formatter.write_dl(
+                    [(n.ljust(width), s) for n, s in zip(names, summaries, strict=True)]
+                )
+
+
 app = typer.Typer(
+    cls=Sections,
     help="Labs on tree models, and their autograder. LAB is 1, 01 or 01_entropy.",
     no_args_is_help=True,
     add_completion=False,
@@ -19,6 +54,8 @@ app = typer.Typer(
 CourseOption = Annotated[Path, typer.Option("--course", metavar="DIR", help="The course folder.")]
 OutOption = Annotated[Path, typer.Option(metavar="FILE", help="The file to write.")]
 LabArgument = Annotated[str, typer.Argument(metavar="LAB")]
+StudentArgument = Annotated[str, typer.Argument(metavar="STUDENT")]
+UndoOption = Annotated[bool, typer.Option("--undo", help="Take it back.")]
 HERE = Path()
 
 
@@ -44,3 +81,11 @@ def labs_named(course: "Course", words: list[str]) -> list[str]:
 def warn(warnings: list[str]) -> None:
     for warning in warnings:
         typer.echo(f"Warning: {warning}", err=True)
+
+
+def say(outcome: "Outcome", moves: bool = True) -> None:
+    """Print what a command did, with the grades that it moved, and then its warnings."""
+    from treeschool_grader.books.publishing import move_lines
+
+    typer.echo("\n".join([*outcome.lines, *(move_lines(outcome.moves) if moves else ())]))
+    warn(outcome.warnings)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from treeschool_grader.cli.common import HERE, CourseOption, LabArgument, app, course_at, warn
+from treeschool_grader.cli.common import HERE, CourseOption, LabArgument, app, course_at, say
 from treeschool_grader.errors import UsageError
 
 
@@ -20,7 +20,7 @@ def mark(
         Path | None, typer.Option(metavar="DIR", help="Write a page for each marker here.")
     ] = None,
     take: Annotated[
-        bool, typer.Option("--take", help="Put the marks in each FILE, a CSV, in the gradebook.")
+        bool, typer.Option("--take", help="Take in the marks in each FILE, a sheet.")
     ] = False,
     replace: Annotated[
         bool, typer.Option("--replace", help="With --take: overrule marks given before.")
@@ -33,16 +33,14 @@ def mark(
     if take and files and out is None and markers is None:
         from treeschool_grader.marking.take import take_marks
 
-        lines, warnings = take_marks(course, name, files, replace=replace)
+        say(take_marks(course, name, files, replace=replace))
     elif out is not None and not (take or files or replace):
         from treeschool_grader.marking.pages import write_pages
 
         names = [each.strip() for each in (markers or "").split(",") if each.strip()]
-        lines, warnings = write_pages(course, name, names or ["marker"], out)
+        say(write_pages(course, name, names or ["marker"], out), moves=False)
     else:
         raise UsageError(
             "Use `mark LAB [--markers A,B,C] --out DIR` to make the pages, "
             "or `mark LAB --take FILE... [--replace]` to take the marks in."
         )
-    warn(warnings)
-    typer.echo("\n".join(lines))

@@ -5,11 +5,18 @@ from typing import Annotated
 
 import typer
 
-from treeschool_grader.cli.common import HERE, CourseOption, app, course_at, labs_named, warn
+from treeschool_grader.cli.common import (
+    HERE,
+    CourseOption,
+    UndoOption,
+    app,
+    course_at,
+    labs_named,
+    say,
+)
 from treeschool_grader.errors import UsageError
 
 FileArgument = Annotated[Path, typer.Argument(metavar="FILE")]
-UndoOption = Annotated[bool, typer.Option("--undo", help="Take it back.")]
 
 
 @app.command()
@@ -18,14 +25,12 @@ def teams(
     labs: Annotated[str, typer.Option(metavar="LAB,...", help="The labs done in teams, or all.")],
     folder: CourseOption = HERE,
 ) -> None:
-    """Take in teams from a sheet with the columns student and team."""
-    from treeschool_grader.intake.lists import take_teams
+    """Take in a sheet with the columns student and team."""
+    from treeschool_grader.commands.lists import take_teams
 
     course = course_at(folder)
     names = course.labs() if labs.lower() == "all" else labs_named(course, [labs])
-    found = take_teams(course, file, names)
-    lines = [f"{team}: {', '.join(sorted(found[team]))}" for team in sorted(found)]
-    typer.echo("\n".join(lines) or "There are no teams now.")
+    say(take_teams(course, file, names))
 
 
 @app.command()
@@ -36,13 +41,14 @@ def dates(
     ] = None,
     folder: CourseOption = HERE,
 ) -> None:
-    """Take in a sheet with the columns student, lab, and handed in, until or days."""
-    from treeschool_grader.intake.lists import take_dates
+    """Take in a sheet of submission times and extensions.
+
+    Its columns are student, lab, and handed in, until or days.
+    """
+    from treeschool_grader.commands.lists import take_dates
 
     course = course_at(folder)
-    lines, warnings = take_dates(course, file, course.lab_named(lab) if lab else None)
-    warn(warnings)
-    typer.echo("\n".join(sorted(lines)))
+    say(take_dates(course, file, course.lab_named(lab) if lab else None))
 
 
 @app.command()
@@ -55,17 +61,12 @@ def join(
     folder: CourseOption = HERE,
 ) -> None:
     """Make two ids one student, who goes by the first."""
-    from treeschool_grader.intake import membership
+    from treeschool_grader.commands import membership
 
     if len(ids or ()) != (0 if listed else 2) or (listed and undo):
         raise UsageError("Name two ids, the one to keep first; or give --listed alone.")
     course, pair = course_at(folder), (ids[0], ids[1]) if ids else None
-    if pair and undo:
-        typer.echo(membership.part(course, *pair))
-        return
-    lines, warnings = membership.join(course, pair)
-    warn(warnings)
-    typer.echo("\n".join(lines))
+    say(membership.part(course, *pair) if pair and undo else membership.join(course, pair))
 
 
 @app.command()
@@ -74,8 +75,7 @@ def remove(
     undo: UndoOption = False,
     folder: CourseOption = HERE,
 ) -> None:
-    """Leave a student out of grading, reports and exports. Their files and marks stay."""
-    from treeschool_grader.intake import membership
+    """Leave a student out of reports and exports. Their files and marks stay."""
+    from treeschool_grader.commands import membership
 
-    for label in membership.remove(course_at(folder), students, undo):
-        typer.echo(f"{label} is back." if undo else f"Removed {label}. Their files and marks stay.")
+    say(membership.remove(course_at(folder), students, undo))

@@ -1,4 +1,4 @@
-"""A course: its folder, settings, deadlines, gradebook, and where each student stands."""
+"""A course as it is stored: its folder, labs, settings, record of events and gradebook."""
 
 from treeschool_grader.course.folder import Course
 

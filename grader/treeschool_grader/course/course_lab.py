@@ -31,7 +31,7 @@ from treeschool_grader.course.regions import (
     parted,
     with_our_markers,
 )
-from treeschool_grader.course.rubric import Item, read_items, split_rubric
+from treeschool_grader.course.rubric import RubricItem, read_items, split_rubric
 from treeschool_grader.declare import Declaration, Exercise, Mistake
 from treeschool_grader.errors import GraderError, UsageError
 from treeschool_grader.files import digest
@@ -111,7 +111,7 @@ class Question:
     points: float
     rubric_text: str
 
-    def rubric(self) -> list[Item]:
+    def rubric(self) -> list[RubricItem]:
         """Read the rubric, which may be empty. Grading never needs it."""
         try:
             return read_items(self.rubric_text)

@@ -45,8 +45,11 @@ def fingerprint(lab: CourseLab) -> str:
     """Digest the installed code and what the course adds: its code, tests, files and so on."""
     labs = [lab.name, *re.findall(r"\blab_(\w+)", lab.declaration)]
     code = [cell.source for cell in lab.cells if cell.kind == "code"]
+    own = [lab.version, code, lab.points, lab.secret, lab.own, own_tests_fingerprint(lab)]
+    return digest(repr([*map(code_fingerprint, labs), *own]))
+
+
+def own_tests_fingerprint(lab: CourseLab) -> str:
+    """Digest the tests that the course adds to a lab, and the files that they may read."""
     files = {name: digest(content) for name, content in lab.files.items()}
-    added = [lab.own, lab.declaration, lab.built_checks, files]
-    return digest(
-        repr([*map(code_fingerprint, labs), lab.version, code, lab.points, lab.secret, added])
-    )
+    return digest(repr([lab.own.asserts, lab.declaration, lab.built_checks, files]))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import secrets
 import sys
 from collections.abc import Iterator
@@ -29,16 +30,22 @@ class Course:
         return cls(folder.resolve())
 
     def labs(self) -> list[str]:
-        found = self.root.glob("solutions/*/*.ipynb")
-        return sorted(path.stem for path in found if path.stem == path.parent.name)
+        """Return the names of the labs in solutions/, in order."""
+        folder = self.root / "solutions"
+        names = os.listdir(folder) if folder.is_dir() else []
+        return sorted(name for name in names if os.path.isfile(f"{folder}/{name}/{name}.ipynb"))
 
     def lab_named(self, name: str) -> str:
-        """The folder name of the lab given as `1`, `01` or `01_entropy`."""
-        wanted = name.strip().rstrip("/\\").lower()
-        for lab in self.labs():
-            if wanted == lab or wanted.zfill(2) == lab.partition("_")[0]:
-                return lab
-        raise UsageError(f"There is no lab {name!r}. This course has: {', '.join(self.labs())}.")
+        """Return the folder name of the lab that is given as `1`, `01` or `01_entropy`."""
+        wanted, labs = name.strip().rstrip("/\\").lower(), self.labs()
+        found = [lab for lab in labs if wanted == lab.lower()] or [
+            lab for lab in labs if wanted and wanted.zfill(9) == lab.partition("_")[0].zfill(9)
+        ]
+        if len(found) > 1:
+            raise UsageError(f"Lab {name!r} could be {' or '.join(found)}. Give its whole name.")
+        if not found:
+            raise UsageError(f"There is no lab {name!r}. This course has: {', '.join(labs)}.")
+        return found[0]
 
     def solution(self, lab: str) -> Path:
         return self.root / "solutions" / lab / f"{lab}.ipynb"
@@ -47,11 +54,14 @@ class Course:
         return self.root / "notebooks" / lab / f"{lab}.ipynb"
 
     def declaration(self, lab: str) -> Path:
-        """Not beside the solution, since nbgrader hands out all that is there."""
+        """Return the course's declaration of a lab. nbgrader would hand it out from solutions/."""
         return self.root / "declarations" / f"{lab}.py"
 
     def submitted(self, student: str, lab: str) -> Path:
         return self.root / "submitted" / student / lab
+
+    def originals(self, student: str, lab: str) -> Path:
+        return self.root / "originals" / student / lab
 
     def autograded(self, student: str, lab: str) -> Path:
         return self.root / "autograded" / student / lab
@@ -66,17 +76,31 @@ class Course:
         return self.root / "reports" / f"{lab}.html"
 
     @property
+    def term_report(self) -> Path:
+        return self.root / "reports" / "term.html"
+
+    def students_in(self, folder: str, lab: str) -> set[str]:
+        """Return the ids that have this lab in one of the course's folders, such as feedback/."""
+        top = self.root / folder
+        names = os.listdir(top) if top.is_dir() else []
+        return {name for name in names if name[0] != "." and os.path.isdir(f"{top}/{name}/{lab}")}
+
+    @property
     def gradebook(self) -> Path:
         return self.root / "gradebook.db"
 
     @property
     def private(self) -> Path:
-        """The grader's own files: the secret, locks, and who is who."""
+        """The grader's own files: the secret, the record and the results."""
         return self.root / ".treeschool"
+
+    @property
+    def record(self) -> Path:
+        return self.private / "record.jsonl"
 
     @contextmanager
     def lock(self) -> Iterator[None]:
-        """One command at a time changes a course. The lock goes with its process, if that dies."""
+        """Keep other commands out of the course. The lock goes with its process, if that dies."""
         self.private.mkdir(mode=0o700, exist_ok=True)
         lock = FileLock(self.private / "course.lock")
         try:
@@ -90,7 +114,7 @@ class Course:
             lock.release()
 
     def secret(self) -> str:
-        """What seeds this course's hidden cases. It is made on first use."""
+        """Return the text that seeds this course's hidden cases. It is made on first use."""
         path = self.private / "secret"
         if not path.exists():
             self.private.mkdir(mode=0o700, exist_ok=True)

@@ -7,14 +7,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 _HEADING = re.compile(r"(?im)^(?:#+ *|\*\*)rubric[:* ]*$")
 _ITEM = re.compile(r"(?:[-*+] +)?([-+−]?\d*[.,]?\d+) *(?:points?)? *: *(\S.*)")
 
 
-@dataclass(frozen=True)
-class Item:
+class RubricItem(NamedTuple):
     """Something that an answer does. Negative points take some away."""
 
     points: float
@@ -27,14 +26,14 @@ def split_rubric(source: str) -> tuple[str, str]:
     return (answer.rstrip(), rubric[0].strip("\n")) if rubric else (source, "")
 
 
-def read_items(text: str) -> list[Item]:
+def read_items(text: str) -> list[RubricItem]:
     """Read a rubric's lines, or raise ValueError. An indented line continues the one above."""
-    items: list[Item] = []
+    items: list[RubricItem] = []
     for line in filter(str.strip, text.splitlines()):
         if found := _ITEM.fullmatch(line.strip()):
-            items.append(Item(float(found[1].replace(",", ".").replace("−", "-")), found[2]))
+            items.append(RubricItem(float(found[1].replace(",", ".").replace("−", "-")), found[2]))
         elif items and line[0].isspace():
-            items[-1] = Item(items[-1].points, f"{items[-1].text} {line.strip()}")
+            items[-1] = RubricItem(items[-1].points, f"{items[-1].text} {line.strip()}")
         else:
             raise ValueError(f"the line {line[:60]!r} is not like '- 0.5: Gives both gains.'")
     if len({item.text for item in items}) < len(items):
@@ -42,10 +41,10 @@ def read_items(text: str) -> list[Item]:
     return items
 
 
-def items_text(items: Iterable[Item]) -> str:
+def items_text(items: Iterable[RubricItem]) -> str:
     return "\n".join(f"- {item.points:g}: {item.text}" for item in items)
 
 
-def points_for(items: Iterable[Item], maximum: float) -> float:
+def points_for(items: Iterable[RubricItem], maximum: float) -> float:
     """Add up the items' points, keeping between 0 and `maximum`."""
     return round(min(max(sum(item.points for item in items), 0), maximum), 4)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 import tomllib
 from collections.abc import Collection, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from datetime import date, datetime, time
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -72,10 +72,7 @@ def load_settings(course: Course) -> Settings:
 
 
 def _settings(course: Course, document: dict[str, Any]) -> Settings:
-    keys = ("format", "time_zone", "due", "late", "extensions", "limits", "final", "count_optional")
-    _table(document, "", keys)
-    if not isinstance(counted := document.get("count_optional", []), list):
-        raise UsageError("count_optional must be a list of labs, such as [5].")
+    _table(document, "", ("format", *(each.name for each in fields(Settings))))
     if "format" not in document:
         raise UsageError(f"the line `format = {FORMAT}` is missing from the top.")
     if document["format"] != FORMAT:
@@ -94,8 +91,14 @@ def _settings(course: Course, document: dict[str, Any]) -> Settings:
         extensions=_extensions(course, document.get("extensions", []), zone, due),
         limits=_limits(document.get("limits", {})),
         final=_final_policy(course, document.get("final", {})),
-        count_optional=frozenset(_lab(course, str(name), "count_optional") for name in counted),
+        count_optional=_labs(course, document.get("count_optional", []), "count_optional"),
     )
+
+
+def _labs(course: Course, names: object, where: str) -> frozenset[str]:
+    if not isinstance(names, list):
+        raise UsageError(f"{where} must be a list of labs, such as [5], not {names!r}.")
+    return frozenset(_lab(course, str(name), where) for name in names)
 
 
 def _final_policy(course: Course, value: object) -> FinalPolicy:

@@ -6,24 +6,24 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from treeschool_grader.course.workbook import workbook_rows
 from treeschool_grader.errors import UsageError
 
 DELIMITERS = ",;\t"
 LARGEST_MB = 50
 # How far down a header is looked for: people put titles above it.
 TITLE_ROWS = 20
-# "Participant 2001", in any language.
-PARTICIPANT = re.compile(r"[^\W\d][^\d,;\t]*?(\d+)")
 NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 
 
 @dataclass
 class Sheet:
-    """Every cell of the file, and what is needed to write it back in the same form."""
+    """A table: all its cells, and what is needed to write it back in the same form."""
 
     path: Path
     rows: list[list[str]]
@@ -50,6 +50,19 @@ class Sheet:
         for number, row in enumerate(self.rows[self.header + 1 :], start=self.header + 2):
             if any(cell.strip() for cell in row) and row != self.rows[self.header]:
                 yield number, row
+
+    def refuse_unused(self, used: Collection[int | None], known: str) -> None:
+        """Raise an error if a column that is not `used` has anything in it."""
+        for number, row in self.body():
+            for column, value in enumerate(row):
+                title = cell(self.rows[self.header], column)
+                if value.strip() and column not in used and not title.startswith("#"):
+                    if not title:
+                        raise self.fault(number, f"{value[:40]!r} has no title above it.")
+                    raise UsageError(
+                        f"{self.path}: the column {title!r} is filled in, but would not be used. "
+                        f"The columns are {known}. To pass it over, put # before its title."
+                    )
 
     def put(self, number: int, column: int, value: str) -> None:
         row = self.rows[number - 1]
@@ -91,9 +104,26 @@ def cell(row: list[str], column: int | None) -> str:
     return " ".join(row[column].split()) if column is not None and column < len(row) else ""
 
 
-def read_sheet(path: Path) -> Sheet:
-    """Read a table. Its `platform` is the one that wrote it, or None for any other table."""
-    text, encoding = _text_of(path)
+def read_sheet(path: Path, find_header: Callable[[Sheet], bool]) -> Sheet:
+    """Read a CSV or an Excel workbook.
+
+    `find_header` sets a sheet's header and says whether it found one, which tells the delimiter.
+    """
+    content = _content_of(path)
+    if content.startswith(b"PK\3\4"):
+        sheet = Sheet(path, workbook_rows(path, content, LARGEST_MB), ",", "\r\n", has_mark=False)
+        has_header = find_header(sheet)
+    else:
+        sheet, has_header = _read_text(path, content, find_header)
+    if has_header:
+        _check_widths(sheet)
+    return sheet
+
+
+def _read_text(
+    path: Path, content: bytes, find_header: Callable[[Sheet], bool]
+) -> tuple[Sheet, bool]:
+    text, encoding = _text_of(path, content)
     has_mark, newline = text.startswith("\ufeff"), "\r\n" if "\r" in text else "\n"
     text = re.sub(r"\Asep=.\r?\n", "", text.lstrip("\ufeff"))
     # A Moodle worksheet can hold a whole essay in one cell.
@@ -102,78 +132,50 @@ def read_sheet(path: Path) -> Sheet:
     for delimiter in DELIMITERS:
         rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
         sheet = Sheet(path, rows, delimiter, newline, has_mark, encoding=encoding)
-        if _find_header(sheet):
+        if has_header := find_header(sheet):
             break
         readings.append(sheet)
     else:
         sheet = min(readings, key=lambda sheet: sum(len(row) == 1 for row in sheet.rows))
     _check_quotes(sheet, text)
-    if sheet.platform:
-        _check_widths(sheet)
-    return sheet
+    return sheet, has_header
 
 
 def read_list(path: Path, *needed: Sequence[str]) -> Sheet:
     """Read a table whose header has, for each of `needed`, a column with one of those titles."""
-    sheet = read_sheet(path)
-    for index, row in enumerate(sheet.rows[:TITLE_ROWS]):
-        if all(set(map(plain, row)) & set(map(plain, titles)) for titles in needed):
-            sheet.header = index
-            _check_widths(sheet)
-            return sheet
-    wanted = "; and ".join(" or ".join(map(repr, titles[:3])) for titles in needed)
-    raise UsageError(f"{path} needs a header with these columns: {wanted}.")
+
+    def is_header(row: list[str]) -> bool:
+        return all(set(map(plain, row)) & set(map(plain, titles)) for titles in needed)
+
+    def find_header(sheet: Sheet) -> bool:
+        sheet.header = next(
+            (i for i, row in enumerate(sheet.rows[:TITLE_ROWS]) if is_header(row)), -1
+        )
+        return sheet.header >= 0
+
+    if (sheet := read_sheet(path, find_header)).header < 0:
+        wanted = "; and ".join(" or ".join(map(repr, titles[:3])) for titles in needed)
+        raise UsageError(f"{path} needs a header with these columns: {wanted}.")
+    return sheet
 
 
-def _text_of(path: Path) -> tuple[str, str]:
-    """Return the file's text and its encoding."""
+def _content_of(path: Path) -> bytes:
     try:
         if path.stat().st_size > LARGEST_MB * 2**20:
             raise UsageError(f"{path} is larger than the limit of {LARGEST_MB} MB for a sheet.")
-        content = path.read_bytes()
-        # Blackboard's ".xls" and Excel's "Unicode Text" are UTF-16, and begin by saying so.
-        encoding = "utf-16-le" if content.startswith(codecs.BOM_UTF16_LE) else "utf-8"
-        text = content.decode(encoding)
-        if "\0" not in text:
-            return text, encoding
+        return path.read_bytes()
     except OSError as error:
         raise UsageError(f"{path} cannot be read: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        pass
-    raise UsageError(f'{path} is not UTF-8 text. Save it as "CSV UTF-8".')
 
 
-def _find_header(sheet: Sheet) -> bool:
-    filled = [(i, row) for i, row in enumerate(sheet.rows[:TITLE_ROWS]) if "".join(row).strip()]
-    for index, row in filled:
-        if platform := _platform_of(row):
-            sheet.platform, sheet.header = platform, index
-            return True
-    # A worksheet in another language is recognised by its layout.
-    for (index, header), (_, row) in zip(filled, filled[1:], strict=False):
-        if _is_foreign_header(header) and PARTICIPANT.fullmatch(cell(row, 0)):
-            if any(NUMBER.fullmatch(value.strip()) for value in row[2:]):
-                sheet.platform, sheet.header = "moodle", index
-                return True
-    return False
-
-
-def _platform_of(header: list[str]) -> str | None:
-    titles = set(map(plain, header))
-    if "endoflineindicator" in titles and titles & {"orgdefinedid", "username"}:
-        return "brightspace"
-    has_totals = any("totalpts" in title for title in titles)
-    if "username" in titles and (has_totals or {"lastaccess", "availability"} <= titles):
-        return "blackboard"
-    if "id" in titles and titles & {"student", "lastname", "sisloginid", "sisuserid"}:
-        return "canvas"
-    return "moodle" if "identifier" in titles and len(titles) > 1 else None
-
-
-def _is_foreign_header(row: list[str]) -> bool:
-    titles = set(map(plain, row)) - {""}
-    is_list = titles & {"name", "fullname", "firstname", "student", "studentid", "login"}
-    return len(titles) >= 8 and not is_list and not PARTICIPANT.fullmatch(cell(row, 0))
+def _text_of(path: Path, content: bytes) -> tuple[str, str]:
+    """Return the file's text and its encoding."""
+    # Blackboard's ".xls" and Excel's "Unicode Text" are UTF-16, and begin by saying so.
+    encoding = "utf-16-le" if content.startswith(codecs.BOM_UTF16_LE) else "utf-8"
+    with suppress(UnicodeDecodeError):
+        if "\0" not in (text := content.decode(encoding)):
+            return text, encoding
+    raise UsageError(f'{path} is not UTF-8 text. Save it as "CSV UTF-8", or as .xlsx.')
 
 
 def _check_quotes(sheet: Sheet, text: str) -> None:

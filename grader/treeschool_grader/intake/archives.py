@@ -6,23 +6,23 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 
 from treeschool_grader.course.settings import MEGABYTE
-from treeschool_grader.intake.items import CHECKPOINTS, Item, Refused, open_zip, zip_items
+from treeschool_grader.intake.files import CHECKPOINTS, File, Refused, open_zip, zip_files
 
 DEEPEST_ZIP = 3
 MOST_FILES = 10_000
 
 
-def unpack(items: Sequence[Item], zips: ExitStack, zip_mb: float) -> tuple[list[Item], list[str]]:
+def unpack(files: Sequence[File], zips: ExitStack, zip_mb: float) -> tuple[list[File], list[str]]:
     """Return the files, with each zip replaced by its members, and the reason for any skipped."""
-    files: list[Item] = []
+    found: list[File] = []
     faults: list[str] = []
     size = count = 0
 
-    def members_of(archive: Item, depth: int) -> list[Item]:
+    def members_of(archive: File, depth: int) -> list[File]:
         nonlocal size, count
         if depth > DEEPEST_ZIP:
             raise Refused(f"Zips are nested deeper than the limit of {DEEPEST_ZIP}.")
-        members = zip_items(zips.enter_context(open_zip(archive)))
+        members = zip_files(zips.enter_context(open_zip(archive)))
         size += sum(member.size for member in members)
         count += len(members)
         if size > zip_mb * MEGABYTE:
@@ -36,18 +36,18 @@ def unpack(items: Sequence[Item], zips: ExitStack, zip_mb: float) -> tuple[list[
                 raise Refused(member.fault)
         return [member.named(*archive.parts, *member.parts) for member in members]
 
-    def visit(item: Item, depth: int) -> None:
-        if item.fault:
-            faults.append(item.fault)
-        elif item.suffix != ".zip":
-            files.append(item)
-        elif CHECKPOINTS not in item.parts:
+    def visit(file: File, depth: int) -> None:
+        if file.fault:
+            faults.append(file.fault)
+        elif file.suffix != ".zip":
+            found.append(file)
+        elif CHECKPOINTS not in file.parts:
             try:
-                for member in members_of(item, depth):
+                for member in members_of(file, depth):
                     visit(member, depth + 1)
             except Refused as refusal:
                 faults.append(str(refusal))
 
-    for item in items:
-        visit(item, depth=1)
-    return files, faults
+    for file in files:
+        visit(file, depth=1)
+    return found, faults

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from treeschool_grader.course import Course
+from treeschool_grader.course.names import safe_name
 from treeschool_grader.course.settings import MEGABYTE, Settings
 from treeschool_grader.files import digest, write_whole
-from treeschool_grader.intake.items import Item, Refused
-from treeschool_grader.intake.names import safe_name
-from treeschool_grader.intake.parcels import Parcel, Sorter
+from treeschool_grader.intake.files import File, Refused
+from treeschool_grader.intake.uploads import Sorter, Upload
 
 
 def update_unplaced(
@@ -20,45 +20,60 @@ def update_unplaced(
     lab: str,
     paths: Sequence[Path],
     sorter: Sorter,
-    taken: Sequence[Parcel],
+    taken: Sequence[Upload],
     settings: Settings,
-) -> list[str]:
-    """Add this import's leftovers to the list, and return a sentence for each that is on it.
+) -> None:
+    """Add this import's leftovers to the list.
 
     A file leaves the list when it is taken in for a student, or when its copy is deleted. An entry
     with no copy, such as an empty folder, leaves when the same paths are taken in without it.
     """
-    folder = course.root / "originals" / ".unplaced" / lab
-    listing, source = folder / "unplaced.json", sorted(str(path.resolve()) for path in paths)
-    saved = json.loads(listing.read_bytes()) if listing.exists() else []
-    # Version 0.1 listed the sentences alone.
-    earlier = [{"cause": entry} if isinstance(entry, str) else entry for entry in saved]
+    folder, earlier = _folder(course, lab), _entries(course, lab)
+    source = sorted(str(path.resolve()) for path in paths)
     sizes = {entry.get("size") for entry in earlier}
-    items = [item for parcel in taken for item in parcel.items if item.size in sizes]
+    files = [file for upload in taken for file in upload.files if file.size in sizes]
     placed = {
-        digest(content) for item in items if (content := _content(item, settings)) is not None
+        digest(content) for file in files if (content := _content(file, settings)) is not None
     }
 
     def is_open(entry: dict[str, Any]) -> bool:
         if "copy" not in entry:
             return entry.get("source") != source
-        return (folder / entry["copy"]).exists() and entry["copy"].split("/")[0] not in placed
+        return entry["copy"].split("/")[0] not in placed
 
     entries = list(filter(is_open, earlier))
-    for cause, item in sorter.unplaced:
+    for cause, file in sorter.unplaced:
         entry: dict[str, Any] = {"cause": cause, "source": source}
-        if item and (content := _content(item, settings)) is not None:
-            entry |= {"copy": f"{digest(content)}/{safe_name(item.parts[-1])}", "size": item.size}
+        if file and (content := _content(file, settings)) is not None:
+            entry |= {"copy": f"{digest(content)}/{safe_name(file.parts[-1])}", "size": file.size}
             write_whole(folder / entry["copy"], content)
         entries.append(entry)
     entries = list({(each["cause"], each.get("copy")): each for each in entries}.values())
-    if entries or saved:
-        write_whole(listing, json.dumps(entries, indent=1))
-    return list(dict.fromkeys(each["cause"] for each in entries))
+    if entries != earlier:
+        write_whole(folder / "unplaced.json", json.dumps(entries, indent=1))
 
 
-def _content(item: Item, settings: Settings) -> bytes | None:
+def unplaced(course: Course, lab: str) -> list[str]:
+    """Return a sentence for each file that has matched no student yet."""
+    return list(dict.fromkeys(each["cause"] for each in _entries(course, lab)))
+
+
+def _folder(course: Course, lab: str) -> Path:
+    return course.root / "originals" / ".unplaced" / lab
+
+
+def _entries(course: Course, lab: str) -> list[dict[str, Any]]:
+    """Read the list, without the files whose copy has been deleted."""
+    folder = _folder(course, lab)
+    listing = folder / "unplaced.json"
+    saved = json.loads(listing.read_bytes()) if listing.exists() else []
+    # The first release listed the sentences alone.
+    entries = [{"cause": entry} if isinstance(entry, str) else entry for entry in saved]
+    return [entry for entry in entries if (folder / entry.get("copy", "")).exists()]
+
+
+def _content(file: File, settings: Settings) -> bytes | None:
     try:
-        return item.read() if item.size <= settings.limits.zip_mb * MEGABYTE else None
+        return file.read() if file.size <= settings.limits.zip_mb * MEGABYTE else None
     except Refused:
         return None

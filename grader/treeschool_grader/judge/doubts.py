@@ -38,8 +38,8 @@ def flag_lost_ticks(
         if fails_in_public and name in ticks:
             exercise.needs_person = True
             result.notes.append(
-                f"{name} has a tick in the saved notebook, but fails the same checks here, so "
-                f"it waits for a person. It was checked with {ticks[name]}. "
+                f"{name} has a tick in the saved notebook, but fails the same checks here. "
+                f"It was checked with {ticks[name]}. "
                 f"The grader has {installed_versions()}"
             )
 
@@ -51,6 +51,6 @@ def flag_unread_answers(script: bytes, findings: list[Finding], result: Result) 
         if finding.outcomes[0].kind == "absent" and re.search(heading, script):
             exercise.needs_person = True
             result.notes.append(
-                f"{exercise.name} is in the script, but not as code that would run, so it waits "
-                "for a person. The .ipynb file is safer to hand in"
+                f"{exercise.name} is in the script, but not as code that would run. "
+                "The .ipynb file is safer to hand in"
             )

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, Literal
 
 from treeschool.feedback.wording import Feedback
@@ -92,16 +91,6 @@ class Result:
             return None
         return round(sum(exercise.points for exercise in self.exercises), 4)
 
-    def had_other(self, tests: str) -> bool:
-        """Return whether it was judged by tests with another fingerprint than `tests`."""
-        return self.graded.get("tests", tests) != tests
-
-    def answers(self) -> dict[str, str | None]:
-        """Return, by grade id, the text that a person sees when they mark that cell."""
-        code = {exercise.test_id: exercise.code for exercise in self.exercises}
-        words = {question: each.content for question, each in self.written_answers.items()}
-        return {**code, "written": self.written, **words}
-
     def to_json(self) -> str:
         exercises = [dict(vars(exercise)) for exercise in self.exercises]
         for exercise in exercises:
@@ -109,24 +98,20 @@ class Result:
             if exercise["grade_id"] is None:
                 del exercise["grade_id"]
         entry = {"format": FORMAT, "points": self.points, **vars(self), "exercises": exercises}
-        return json.dumps(entry, indent=1, default=vars)
+        return json.dumps(entry, default=vars)
 
     @classmethod
-    def read(cls, path: Path) -> Result | None:
-        """Read a stored result. Return None where there is none to use."""
-        try:
-            entry = json.loads(path.read_bytes())
-            if entry.pop("format") > FORMAT:
-                raise UsageError(f"{path} was written by a newer Treeschool. Upgrade this one.")
-            del entry["points"]
-            exercises = [
-                ExerciseResult(feedback=Feedback(**exercise.pop("finding")), **exercise)
-                for exercise in entry.pop("exercises")
-            ]
-            written = {
-                question: WrittenAnswer.from_json(stored)
-                for question, stored in entry.pop("written_answers", {}).items()
-            }
-            return cls(**entry, exercises=exercises, written_answers=written)
-        except (FileNotFoundError, ValueError, LookupError, TypeError, AttributeError):
-            return None
+    def from_json(cls, text: str | bytes) -> Result:
+        entry = json.loads(text)
+        if entry.pop("format") > FORMAT:
+            raise UsageError("A result was written by a newer Treeschool. Upgrade this one.")
+        del entry["points"]
+        exercises = [
+            ExerciseResult(feedback=Feedback(**exercise.pop("finding")), **exercise)
+            for exercise in entry.pop("exercises")
+        ]
+        written = {
+            question: WrittenAnswer.from_json(stored)
+            for question, stored in entry.pop("written_answers", {}).items()
+        }
+        return cls(**entry, exercises=exercises, written_answers=written)

@@ -146,7 +146,7 @@ class Judge:
                 result.tell_instructor(f"{name} uses {libraries}, in a from-scratch exercise")
             if finding.setup_failure and finding.needs_person:
                 why = describe_setup_failure(finding.setup_failure)
-                result.notes.append(f"{name} could not be run, so it waits for a person. {why}")
+                result.notes.append(f"{name} could not be run. {why}")
         if absent := [each.exercise for each in findings if each.outcomes[0].kind == "absent"]:
             names = dict.fromkeys(map(self.lab.answer_of, absent))
             result.notes.append(f"The file has no definition of {', '.join(names)}")

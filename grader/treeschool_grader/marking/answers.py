@@ -3,77 +3,69 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
-from treeschool_grader.course import Course
-from treeschool_grader.course.course_lab import CourseLab
-from treeschool_grader.course.gradebook import Gradebook, Mark
-from treeschool_grader.course.settings import load_settings
+from treeschool_grader.books import Books
+from treeschool_grader.course.events import Attempt
 from treeschool_grader.errors import UsageError
-from treeschool_grader.grading.standing import Standing
-from treeschool_grader.grading.storage import stored_results
-from treeschool_grader.intake import submissions_of
-from treeschool_grader.judge.answer_cells import WrittenAnswer
-from treeschool_grader.judge.results import Result
+from treeschool_grader.grades.lab_grades import StudentGrade
+from treeschool_grader.grades.parts import PartGrade
+from treeschool_grader.grades.waits import Reason
 
 
-@dataclass(frozen=True)
-class Answer:
-    """`is_current` is false if the student's latest work has not been graded yet.
+class Answer(NamedTuple):
+    """One answer of an attempt that counts.
 
-    `ids` are all that a sheet may call it by, such as those of a team's members.
+    student  the id that the attempt came in by
+    version  a digest of the answer; empty if the file could not be read
     """
 
     student: str
-    ids: frozenset[str]
-    label: str
-    question: str
-    result: Result
-    mark: Mark
-    comment: str
-    is_current: bool
+    attempt: Attempt
+    grade: StudentGrade
+    graded: PartGrade
+    version: str
 
     @property
-    def written(self) -> WrittenAnswer:
-        return self.result.answer_to(self.question)
+    def question(self) -> str:
+        return self.graded.part.id
 
     @property
-    def version(self) -> str:
-        return self.written.version
+    def is_waiting(self) -> bool:
+        return self.graded.wait is not None
 
     @property
-    def needs_no_marker(self) -> bool:
-        """Whether there is nothing to read, and no earlier mark to think about."""
-        is_blank = self.mark.automatic is not None or self.result.status == "unreadable"
-        return is_blank and self.mark.by_hand is None and not self.mark.is_outdated
+    def is_reweighted(self) -> bool:
+        return bool(self.graded.wait and self.graded.wait.reason is Reason.REWEIGHTED)
+
+    @property
+    def needs_a_marker(self) -> bool:
+        """Whether there is something to read, or an earlier mark to think about."""
+        is_excused = not self.grade.team.name and self.grade.excusal
+        return self.graded.by_hand is not None or (self.is_waiting and not is_excused)
 
 
 Answers = Mapping[tuple[str, str], Answer]
 
 
-def class_answers(course: Course, lab: CourseLab) -> Answers:
-    """Read every graded student's answers, by question and student."""
-    if not lab.questions:
-        raise UsageError(f"{lab.name} has no question in words.")
-    results = stored_results(course, lab.name)
-    work = {each.student: each for each in submissions_of(course, lab.name, load_settings(course))}
-    with Gradebook(course) as book:
-        marks = book.marks(lab.name)
+def class_answers(books: Books, lab: str) -> Answers:
+    """Return every graded attempt's answers, by question and student."""
+    if not books.lab(lab).questions:
+        raise UsageError(f"{lab} has no question in words.")
     answers = {}
-    for student in sorted(marks.keys() & results.keys() & work.keys()):
-        result, label = results[student], Standing(student, work[student]).label
-        is_current = result.graded.get("submission") == work[student].digest
-        ids = frozenset(work[student].ids) - set(work[student].passed_over)
-        for name, question in lab.questions.items():
-            mark, comment = marks[student].cells.get(name), marks[student].comments.get(name, "")
-            if mark is None or mark.maximum != question.points:
-                raise UsageError(
-                    f"The points of {lab.name} have changed since it was graded. "
-                    f"Run `treeschool grade {lab.name}` first."
+    for student, grade in books.grades.labs[lab].work.items():
+        for graded in grade.parts:
+            if graded.part.is_written and grade.work and grade.verdict:
+                if graded.wait and graded.wait.reason is Reason.NOT_GRADED:
+                    raise UsageError(
+                        f"The questions of {lab} have changed since it was graded. "
+                        f"Run `treeschool grade {lab}` first."
+                    )
+                score = grade.verdict.scores.get(graded.part.id)
+                answer = Answer(
+                    student, grade.work.attempt, grade, graded, score.answer if score else ""
                 )
-            answers[name, student] = Answer(
-                student, ids, label, name, result, mark, comment, is_current
-            )
+                answers[graded.part.id, student] = answer
     if not answers:
-        raise UsageError(f"Nothing is graded yet. Run `treeschool grade {lab.name}` first.")
+        raise UsageError(f"Nothing is graded yet. Run `treeschool grade {lab}` first.")
     return answers

@@ -6,11 +6,11 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from treeschool_grader.course.rubric import Item, read_items
+from treeschool_grader.course.rubric import RubricItem, read_items
 from treeschool_grader.course.sheets import cell, read_list
 
 _NEEDED = ("student", "question", "points", "comment")
-_OPTIONAL = ("rubric", "out of", "lab", "version")
+_OPTIONAL = ("rubric", "missed", "out of", "marker", "lab", "version", "name")
 _NUMBER = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?")
 # The page puts an apostrophe wherever a spreadsheet might see a formula begin.
 _GUARD = re.compile(r"(^|[;\t\n])'(?=[' ]*[-=+@])")
@@ -18,34 +18,44 @@ _GUARD = re.compile(r"(^|[;\t\n])'(?=[' ]*[-=+@])")
 
 @dataclass(frozen=True)
 class Row:
-    """One row. `points` is None if it is not marked yet. The last four are the page's own."""
+    """One row of a sheet of marks. The fields from `items` on are the marking page's own.
 
+    points    None if the answer is not marked yet, or if the row clears its mark
+    missed    None if the sheet has no such column
+    """
+
+    sheet: str
     place: str
     student: str
     question: str
     points: float | None
+    is_clear: bool
     comment: str
-    items: tuple[Item, ...]
+    items: tuple[RubricItem, ...]
+    missed: tuple[RubricItem, ...] | None
     out_of: float | None
     lab: str
     version: str
+
+    @property
+    def said(self) -> str:
+        return "no mark" if self.points is None else f"{self.points:g}"
 
 
 def read_marks(path: Path) -> list[Row]:
     sheet = read_list(path, *([title] for title in _NEEDED))
     columns = {title: sheet.column(title) for title in (*_NEEDED, *_OPTIONAL)}
-    header, rows = sheet.rows[sheet.header], []
+    sheet.refuse_unused(set(columns.values()), "student, question, points and comment")
+    rows = []
     for number, cells in sheet.body():
         try:
-            if any(value.strip() and not cell(header, n) for n, value in enumerate(cells)):
-                raise ValueError("a cell has no title above it. If it ends a comment, join them.")
-            rows.append(_row(f"{path}, row {number}", cells, columns))
+            rows.append(_row(path, number, cells, columns))
         except ValueError as error:
             raise sheet.fault(number, str(error)) from None
     return rows
 
 
-def _row(place: str, cells: list[str], columns: dict[str, int | None]) -> Row:
+def _row(path: Path, number: int, cells: list[str], columns: dict[str, int | None]) -> Row:
     def line(title: str) -> str:
         return _GUARD.sub(r"\1", cell(cells, columns[title]))
 
@@ -55,13 +65,23 @@ def _row(place: str, cells: list[str], columns: dict[str, int | None]) -> Row:
         return _GUARD.sub(r"\1", re.sub(r"\r\n?", "\n", text).strip())
 
     try:
-        items = tuple(read_items(lines("rubric")))
+        items, missed = (tuple(read_items(lines(title))) for title in ("rubric", "missed"))
     except ValueError as error:
         raise ValueError(f"in the rubric, {error}") from None
-    points, out_of = _number(line("points")), _number(line("out of"))
-    student, question, comment = line("student"), line("question"), lines("comment")
+    is_clear = line("points").casefold() == "clear"
     return Row(
-        place, student, question, points, comment, items, out_of, line("lab"), line("version")
+        sheet=f"{path} {line('marker')}",
+        place=f"{path}, row {number}",
+        student=re.sub(r"^'?(\d+)(?:[.,]0+)?$", r"\1", line("student")),
+        question=line("question"),
+        points=None if is_clear else _number(line("points")),
+        is_clear=is_clear,
+        comment=lines("comment"),
+        items=items,
+        missed=None if columns["missed"] is None else missed,
+        out_of=_number(line("out of")),
+        lab=line("lab"),
+        version=line("version"),
     )
 
 

@@ -52,7 +52,7 @@ def share(answers: Sequence[Answer], markers: Sequence[str], before: Shares) -> 
     owners = [before.of(answer).get("marker", "") if is_same_team else "" for answer in answers]
     # Marked answers are shared apart, so that the work that is left is even.
     for waiting in (True, False):
-        group = [n for n, answer in enumerate(answers) if answer.mark.waiting == waiting]
+        group = [n for n, answer in enumerate(answers) if answer.is_waiting == waiting]
         new = [n for n in group if not owners[n]]
         loads = {marker: sum(owners[n] == marker for n in group) for marker in markers}
         takers = []
@@ -64,15 +64,15 @@ def share(answers: Sequence[Answer], markers: Sequence[str], before: Shares) -> 
     return owners
 
 
-def alike_together(answers: Sequence[Answer]) -> list[Answer]:
-    """Order answers so that each is followed by the remaining one whose words are most like it."""
+def alike_together(answers: Sequence[str]) -> list[int]:
+    """Return an order in which each answer is followed by the remaining one most like it."""
+    if len(answers) < 3:
+        return list(range(len(answers)))
     # scikit-learn takes a second to import, and taking marks in does not need it.
     import numpy as np
     from sklearn.feature_extraction.text import TfidfVectorizer
 
-    if len(answers) < 3:
-        return list(answers)
-    texts = [each.written.markdown or "?" for each in answers]
+    texts = [each or "?" for each in answers]
     # Numbers and single letters count, since "B, 0.28" may be the heart of an answer.
     words = TfidfVectorizer(token_pattern=r"\d+\.\d+|\w+|\S", ngram_range=(1, 2), sublinear_tf=True)
     vectors = words.fit_transform(texts)
@@ -82,4 +82,4 @@ def alike_together(answers: Sequence[Answer]) -> list[Answer]:
         order.append(int(np.where(is_placed, -1, likeness).argmax()))
         is_placed[order[-1]] = True
         likeness = (vectors[order[-1]] @ by_word).toarray().ravel()
-    return [answers[n] for n in order]
+    return order

@@ -1,24 +1,22 @@
-"""Taking markers' sheets into the gradebook. Everything is checked before anything is written."""
+"""Taking markers' sheets into the record. Everything is checked before anything is written."""
 
 from __future__ import annotations
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from treeschool_grader.books import Books, Outcome, finish, open_books
 from treeschool_grader.course import Course
-from treeschool_grader.course.course_lab import CourseLab, load_lab
-from treeschool_grader.course.gradebook import Gradebook, HandMark
-from treeschool_grader.course.settings import load_settings
+from treeschool_grader.course.events import Marked
+from treeschool_grader.course.rubric import RubricItem, points_for
 from treeschool_grader.errors import UsageError
-from treeschool_grader.files import write_whole
-from treeschool_grader.grading.standing import standings
-from treeschool_grader.intake import submissions_of
-from treeschool_grader.marking.answers import Answer, Answers, class_answers
+from treeschool_grader.marking.answers import Answer, class_answers
 from treeschool_grader.marking.mark_sheet import Row, read_marks
+from treeschool_grader.marking.rubric_conflicts import Usage, rubric_conflicts
 from treeschool_grader.marking.sharing import Shares
-from treeschool_grader.reports.feedback_page import feedback_page
 
 _FAULTS_LISTED = 30
 
@@ -28,48 +26,46 @@ class _Refused(Exception):
 
 
 def take_marks(
-    course: Course, name: str, paths: Sequence[Path], *, replace: bool = False
-) -> tuple[list[str], list[str]]:
-    """Store the sheets' marks, and renew the feedback. Return what was done, and warnings.
-
-    With `replace`, a sheet's mark takes the place of a different one in the gradebook.
-    """
-    lab, rows = load_lab(course, name), [row for path in paths for row in read_marks(path)]
-    with course.lock():
-        answers = class_answers(course, lab)
-        review = _Review(lab, answers, Shares.read(course, name), replace)
-        marks = review.marks([row for row in rows if row.points is not None])
-        changed = [mark for mark in marks if _is_news(mark, answers[mark.question, mark.student])]
-        with Gradebook(course) as book:
-            book.give(name, changed)
-            # For all of them, so that taking a sheet again finishes a run that was cut short.
-            _renew_feedback(course, book, lab, answers, {mark.student for mark in marks})
-    done = {(mark.question, mark.student) for mark in marks}
-    left = [a for key, a in answers.items() if key not in done and not a.needs_no_marker]
-    warnings = review.warnings + [
-        f"{row.place} has a comment but no points, so it was left out."
-        for row in rows
-        if row.points is None and row.comment
-    ]
-    summary = (
-        f"Marks taken in: {len(changed)}. There already: {len(marks) - len(changed)}. "
-        f"Still to mark: {sum(answer.mark.waiting for answer in left)}."
-    )
-    return [summary], warnings
+    course: Course, lab: str, paths: Sequence[Path], *, replace: bool = False
+) -> Outcome:
+    """Record the sheets' marks. With `replace`, they take the place of different ones."""
+    rows = [row for path in paths for row in read_marks(path)]
+    with open_books(course, lab) as books:
+        review = _Review(books, lab, replace)
+        marks = review.marks([row for row in rows if row.points is not None or row.is_clear])
+        changed = [(answer, mark) for answer, mark in marks if _is_news(mark, answer)]
+        books.add(mark for _, mark in changed)
+        left = [a for a in class_answers(books, lab).values() if a.is_waiting and a.needs_a_marker]
+        lines = [line for answer, mark in changed for line in _replacement(answer, mark)]
+        lines.append(
+            f"Marks taken in: {len(changed)}. There already: {len(marks) - len(changed)}. "
+            f"Still to mark: {len(left)}."
+        )
+        warnings = review.warnings + [
+            f"{row.place} has a comment but no points, so it was left out."
+            for row in rows
+            if row.points is None and row.comment and not row.is_clear
+        ]
+        names = [path.name for path in paths] + (["--replace"] if replace else [])
+        # So that taking a sheet again finishes a run that was cut short.
+        books.touched.add(lab)
+        return finish(books, f"mark {lab} --take {' '.join(names)}", lines, warnings)
 
 
 class _Review:
-    """Checks rows against the class, the gradebook and one another."""
+    """Checks rows against the class, the marks so far and one another."""
 
-    def __init__(self, lab: CourseLab, answers: Answers, shares: Shares, replace: bool) -> None:
-        self._lab, self._answers, self._shares, self._replace = lab, answers, shares, replace
-        self._students: dict[str, set[str]] = defaultdict(set)
-        for answer in answers.values():
-            for each in answer.ids:
-                self._students[_loosely(each)].add(answer.student)
+    def __init__(self, books: Books, lab: str, replace: bool) -> None:
+        self._lab, self._answers = books.lab(lab), class_answers(books, lab)
+        self._work = books.grades.labs[lab].work
+        self._shares, self._replace = Shares.read(books.course, lab), replace
+        self._senders: dict[str, set[str]] = defaultdict(set)
+        for sender, grade in self._work.items():
+            for each in grade.team.ids:
+                self._senders[_loosely(each)].add(sender)
         self.warnings: list[str] = []
 
-    def marks(self, rows: Sequence[Row]) -> list[HandMark]:
+    def marks(self, rows: Sequence[Row]) -> list[tuple[Answer, Marked]]:
         """Return one mark for each answer, or raise an error that lists what is wrong."""
         faults, marks, by_answer = [], [], defaultdict(list)
         for row in rows:
@@ -81,100 +77,157 @@ class _Review:
                 faults.append(f"{row.place}: {cause}")
         for key, rivals in by_answer.items():
             try:
-                marks.append(self._mark(rivals, self._answers[key]))
+                marks.append((self._answers[key], self._mark(rivals, self._answers[key])))
             except _Refused as cause:
                 faults.append(f"{rivals[0].place}: {cause}")
-        faults += _rubric_conflicts(rows)
+        faults += self._rubric_conflicts(by_answer)
         if faults:
             more = len(faults) - _FAULTS_LISTED
             listed = [*faults[:_FAULTS_LISTED], *([f"and {more} more"] if more > 0 else [])]
             raise UsageError("\n  ".join(["No mark was taken in.", *listed]))
-        self.warnings += _other_item_points(marks, self._answers)
         return marks
 
+    def _rubric_conflicts(self, rows: dict[tuple[str, str], list[Row]]) -> Iterator[str]:
+        """Yield where the sheets' rubrics disagree with each other, or with the marks so far."""
+        for name, question in self._lab.questions.items():
+            in_sheets = [
+                Usage(row.sheet, row.place, (*row.items, *(row.missed or ())))
+                for key, own in rows.items()
+                for row in (own if key[0] == name else ())
+            ]
+            earlier = [
+                Usage("", f"the mark of {answer.student}", (*mark.items, *mark.missed))
+                for key, answer in self._answers.items()
+                if key[0] == name and key not in rows and not answer.is_waiting
+                for mark in filter(None, [answer.graded.mark])
+            ]
+            conflicts = list(rubric_conflicts(question, in_sheets))
+            if in_sheets and not conflicts:
+                known = set(rubric_conflicts(question, earlier))
+                new = [c for c in rubric_conflicts(question, earlier + in_sheets) if c not in known]
+                if self._replace:
+                    self.warnings += new
+                else:
+                    conflicts = [f"{each} Or add --replace." for each in new]
+            yield from conflicts
+
     def _answer_of(self, row: Row) -> Answer:
-        lab, question = self._lab, row.question
+        lab = self._lab
         if row.lab and row.lab.casefold() != lab.name.casefold():
             raise _Refused(f"this mark is for {row.lab}, not {lab.name}.")
-        question = next((q for q in lab.questions if q.casefold() == question.casefold()), "")
+        question = next((q for q in lab.questions if q.casefold() == row.question.casefold()), "")
         if not question:
             known = ", ".join(lab.questions)
             raise _Refused(f"there is no question {row.question!r}. {lab.name} has: {known}.")
-        if (question, row.student) in self._answers:
-            return self._answers[question, row.student]
-        students = sorted(self._students.get(_loosely(row.student), ())) if row.student else []
-        if len(students) > 1:
+        is_exact = row.student in self._work
+        senders = (
+            [row.student] if is_exact else sorted(self._senders.get(_loosely(row.student), ()))
+        )
+        if len(senders) > 1:
             raise _Refused(
-                f"{row.student!r} could be {' or '.join(students)}. Write the id exactly."
+                f"{row.student!r} could be {' or '.join(senders)}. Write the id exactly."
             )
-        if not students:
+        if not senders:
             raise _Refused(f"no student {row.student!r} has graded work in {lab.name}.")
-        return self._answers[question, students[0]]
+        if (question, senders[0]) not in self._answers:
+            raise _Refused(
+                f"{senders[0]} has new work, so the answer may have been rewritten. "
+                f"Run `treeschool grade {lab.name}` first."
+            )
+        return self._answers[question, senders[0]]
 
     def _check(self, row: Row, answer: Answer) -> None:
         """Refuse a mark that is impossible, or that was given to another version of the answer."""
-        assert row.points is not None
-        who, most = answer.student, answer.mark.maximum
-        if row.out_of not in (None, round(most, 4)):
+        who, most = answer.student, round(answer.graded.part.points, 4)
+        if row.out_of not in (None, most):
             raise _Refused(
                 f"{who} was marked out of {row.out_of:g}, but the question is now worth {most:g}. "
                 "Make the pages again."
             )
-        if not 0 <= row.points <= round(most, 4):
+        if row.points is not None and not 0 <= row.points <= most:
             raise _Refused(f"{who} has {row.points:g} points, which is not from 0 to {most:g}.")
-        if not answer.is_current:
-            raise _Refused(
-                f"{who} has new work, so the answer may have been rewritten. "
-                f"Run `treeschool grade {self._lab.name}` first."
-            )
         rewritten = f"the answer of {who} has been rewritten since it was"
-        if row.version and row.version.lower() != answer.version:
+        if row.version and answer.version and row.version.lower() != answer.version:
             raise _Refused(f"{rewritten} marked. Remove the row, or make the pages again.")
+        if row.version or self._replace:
+            return
         # A plain sheet does not say which version its marker read.
         handed_out = self._shares.of(answer).get("version", answer.version)
-        if not (row.version or self._replace):
-            if answer.mark.is_outdated or handed_out != answer.version:
-                when = "marked" if answer.mark.is_outdated else "given to a marker"
-                raise _Refused(
-                    f"{rewritten} {when}. If this mark is for the new one, add --replace."
-                )
+        if answer.graded.is_outdated or handed_out != answer.version:
+            when = "marked" if answer.graded.is_outdated else "given to a marker"
+            raise _Refused(f"{rewritten} {when}. If this mark is for the new one, add --replace.")
+        attempts = answer.grade.work.attempts if answer.grade.work else []
+        if row.student != who and any(each.student == row.student for each in attempts):
+            raise _Refused(
+                f"{row.student} handed in another file than {who}'s, which counts. "
+                "If this mark is for that one, add --replace."
+            )
 
-    def _mark(self, rows: list[Row], answer: Answer) -> HandMark:
-        """Join the rows for one answer with what the gradebook has, unless they disagree."""
-        first, old, who = rows[0], answer.mark, answer.student
-        assert first.points is not None
+    def _mark(self, rows: list[Row], answer: Answer) -> Marked:
+        """Join the rows for one answer with the mark that it has, unless they disagree."""
+        first, old, who, part = rows[0], answer.graded.mark, answer.student, answer.graded.part
         for other in rows:
             if other.points != first.points:
                 raise _Refused(
-                    f"a conflict: {who} has {first.points:g} here, and {other.points:g} in "
-                    f"{other.place}. Remove one of the rows."
+                    f"a conflict: {who} has {first.said} here, and {other.said} in {other.place}. "
+                    "Remove one of the rows."
                 )
-        comment = "\n\n".join(dict.fromkeys(row.comment for row in rows if row.comment))
-        items = next((row.items for row in rows if row.items), ())
-        if old.is_outdated or (old.marked_from is not None and (first.out_of or self._replace)):
+        itemised = [row for row in rows if row.items]
+        if other_items := [row for row in itemised if set(row.items) != set(itemised[0].items)]:
+            raise _Refused(
+                f"a conflict: {who} has equal points from other items in {other_items[0].place}. "
+                "Remove one of the rows."
+            )
+        row = itemised[0] if itemised else first
+        comment = "\n\n".join(dict.fromkeys(each.comment for each in rows if each.comment))
+        new = Marked(
+            self._lab.name, answer.attempt.id, part.id, row.points, part.points, comment=comment
+        )
+        if not row.is_clear:
+            new = replace(new, items=row.items, missed=self._missed(row, answer))
+        if old is None:
+            return new
+        if answer.graded.is_outdated or (answer.is_reweighted and (row.out_of or self._replace)):
             if old.extra:
                 self.warnings.append(
                     f"The extra credit of {old.extra:g} that {who} had went with the earlier mark."
                 )
-            return HandMark(who, answer.question, first.points, comment, items)
-        is_same = old.by_hand is not None and round(old.by_hand, 4) == first.points
+            return new
         if not self._replace:
-            advice = "Remove the row, or add --replace."
-            if old.by_hand is not None and not is_same:
-                raise _Refused(
-                    f"a conflict: {who} has {first.points:g} here, and already has "
-                    f"{old.by_hand:g} by hand. {advice}"
-                )
-            if old.marked_from is not None:
-                raise _Refused(f"{who} got this mark out of {old.marked_from:g}. {advice}")
-            if comment and _words(answer.comment) not in _words(comment):
-                if _words(comment) not in _words(answer.comment):
-                    raise _Refused(f"a conflict: {who} already has another comment. {advice}")
-                comment = answer.comment
+            new = self._agreed(new, old, first, answer)
         # A page shows the comment and the items, so only there does an empty cell remove them.
-        if not (self._replace and first.version):
-            comment, items = comment or answer.comment, items or (old.items if is_same else ())
-        return HandMark(who, answer.question, first.points, comment, items, old.extra)
+        is_same = old.points is not None and round(old.points, 4) == new.points
+        if not (self._replace and row.version):
+            new = replace(new, comment=new.comment or old.comment)
+            if is_same and not new.items:
+                new = replace(new, items=old.items, missed=old.missed)
+        return replace(new, extra=old.extra, why=old.why if is_same else "")
+
+    def _agreed(self, new: Marked, old: Marked, row: Row, answer: Answer) -> Marked:
+        """Refuse a row that contradicts the answer's mark. Keep the longer of two like comments."""
+        who, advice = answer.student, "Remove the row, or add --replace."
+        if old.points is not None and round(old.points, 4) != new.points:
+            had = f"already has {old.points:g} by hand"
+            raise _Refused(f"a conflict: {who} has {row.said} here, and {had}. {advice}")
+        if answer.is_reweighted:
+            raise _Refused(f"{who} got this mark when the question had other points. {advice}")
+        if new.items and old.items and set(new.items) != set(old.items):
+            raise _Refused(f"a conflict: {who} already has these points from other items. {advice}")
+        if new.comment and _words(old.comment) not in _words(new.comment):
+            if _words(new.comment) not in _words(old.comment):
+                raise _Refused(f"a conflict: {who} already has another comment. {advice}")
+            return replace(new, comment=old.comment)
+        return new
+
+    def _missed(self, row: Row, answer: Answer) -> tuple[RubricItem, ...]:
+        """Return the items that an answer lacks. A sheet that does not say goes by the rubric."""
+        if row.missed is not None:
+            return row.missed
+        rubric = self._lab.questions[answer.question].rubric()
+        is_by_rubric = points_for(row.items, answer.graded.part.points) == row.points
+        if not (is_by_rubric and set(row.items) <= set(rubric) and (row.items or row.version)):
+            return ()
+        return tuple(item for item in rubric if item.points > 0 and item not in row.items)
 
 
 def _words(text: str) -> str:
@@ -187,42 +240,24 @@ def _loosely(student: str) -> str:
     return student.lstrip("0") if student.isdigit() else student
 
 
-def _rubric_conflicts(rows: Sequence[Row]) -> Iterator[str]:
-    """Name each rubric item that is worth different points in different rows."""
-    worths: dict[tuple[str, str], dict[float, str]] = defaultdict(dict)
-    for row in rows:
-        for item in row.items:
-            worths[row.question, item.text].setdefault(item.points, row.place)
-    for (_, text), places in worths.items():
-        if len(places) > 1:
-            where = " and ".join(f"{points:g} in {place}" for points, place in places.items())
-            yield f"A conflict: the item {text!r} is worth {where}. Agree on one, and save again."
+def _is_news(mark: Marked, answer: Answer) -> bool:
+    old = answer.graded.mark or replace(mark, points=None, comment="", items=())
+    is_same = (old.points, old.comment, old.items) == (mark.points, mark.comment, mark.items)
+    return not is_same or answer.graded.is_outdated or answer.is_reweighted
 
 
-def _other_item_points(marks: Sequence[HandMark], answers: Answers) -> list[str]:
-    """Warn of each item that is worth other points in the marks that were taken in before."""
-    taken = {(mark.question, mark.student) for mark in marks}
-    worth = {(mark.question, item.text): item.points for mark in marks for item in mark.items}
-    warnings = {
-        f"The item {item.text!r} is worth {new:g} here, but {item.points:g} in earlier marks."
-        for key, answer in answers.items()
-        for item in (() if key in taken else answer.mark.items)
-        if (new := worth.get((answer.question, item.text), item.points)) != item.points
-    }
-    return sorted(warnings)
-
-
-def _is_news(mark: HandMark, answer: Answer) -> bool:
-    old = answer.mark
-    had = (old.by_hand, answer.comment, old.items)
-    return old.waiting or had != (mark.points, mark.comment, mark.items)
-
-
-def _renew_feedback(
-    course: Course, book: Gradebook, lab: CourseLab, answers: Answers, students: Collection[str]
-) -> None:
-    """Work out the late penalties from the new scores, and write these students' pages."""
-    settings, results = load_settings(course), {a.student: a.result for a in answers.values()}
-    rows = standings(book, lab.name, settings, submissions_of(course, lab.name, settings), results)
-    for student in students:
-        write_whole(course.feedback(student, lab.name), feedback_page(lab, rows[student]))
+def _replacement(answer: Answer, mark: Marked) -> Iterator[str]:
+    """Yield a line on what a new mark changes of an earlier one."""
+    if (old := answer.graded.mark) is None:
+        return
+    changes = []
+    if old.points is not None and old.points != mark.points:
+        changes.append(
+            f"{old.points:g} became {'no mark' if mark.points is None else f'{mark.points:g}'}"
+        )
+    if old.items and old.items != mark.items:
+        changes.append("the rubric items changed")
+    if old.comment and old.comment != mark.comment:
+        changes.append(f"the comment {old.comment[:200]!r} became {mark.comment[:200]!r}")
+    if changes:
+        yield f"Replaced for {answer.student}, {answer.question}: {'; '.join(changes)}."

@@ -6,34 +6,23 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 from treeschool_grader.authoring.lab_history import answers_shown, was_released
+from treeschool_grader.books import read_term
 from treeschool_grader.course import Course
 from treeschool_grader.course.course_lab import load_lab
-from treeschool_grader.course.deadlines import deadline_for
 from treeschool_grader.course.settings import Settings, load_settings
+from treeschool_grader.grades import deadlines
 from treeschool_grader.release.withholding import CopiedAnswer
 
 _YOU_NEED = re.compile(r"\*\*You need:\*\*(.*)")
 _LABS = re.compile(r"\b[Ll]abs? (\d+(?:(?:,|,? and|,? or| to) \d+)*)")
 
 
-def last_deadline(course: Course, lab: str) -> datetime | None:
-    """Return the last moment at which anyone's work on a lab is on time, or None with no date."""
-    settings = load_settings(course)
-    if lab not in settings.due:
-        return None
-    extended = (deadline_for(settings, lab, student) for student, _ in settings.extensions)
-    last = max([settings.due[lab], *filter(None, extended)])
-    return last + timedelta(minutes=settings.late.grace_minutes)
-
-
 def why_open(course: Course, lab: str) -> str | None:
     """Return why work on a lab may still come in on time, to follow "which". None if it cannot."""
-    if (last := last_deadline(course, lab)) is None:
-        return "has no due date in course.toml"
-    return f"is open until {last:%Y-%m-%d %H:%M}" if last > datetime.now(UTC) else None
+    return deadlines.why_open(read_term(course), load_settings(course), lab, datetime.now(UTC))
 
 
 @dataclass

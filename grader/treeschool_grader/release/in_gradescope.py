@@ -14,7 +14,7 @@ from treeschool_grader.course.course_lab import load_lab
 from treeschool_grader.course.settings import load_settings
 from treeschool_grader.files import write_whole
 from treeschool_grader.intake.lab_file import Chooser
-from treeschool_grader.intake.originals import work_in
+from treeschool_grader.intake.submitted import work_in
 from treeschool_grader.judge.results import Result
 from treeschool_grader.judge.submission import Judge
 from treeschool_grader.sandbox.client import Sandbox
@@ -30,14 +30,14 @@ def graded(root: Path) -> tuple[Result, list[str]]:
     limits, optional = settings.limits, loaded.uncounted(settings.count_optional)
     chooser, items = Chooser(course, lab, limits), work_in(root / "submission")
     choice = chooser.to_grade(items)
-    if choice.item is None:
+    if choice.file is None:
         return Result("unreadable", loaded.total_points, notes=[str(choice.refusal)]), optional
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0
     sandbox = Sandbox(limits.memory_mb, [root / "source"], _NOBODY if is_root else None)
     if sandbox.warning:
         print(sandbox.warning, "It runs as the user nobody.")
     result = Judge(loaded, sandbox, limits.time_factor).submission(
-        choice.item.read(), script=choice.suffix == ".py", files=chooser.files_beside(items)
+        choice.file.read(), script=choice.suffix == ".py", files=chooser.files_beside(items)
     )
     result.notes += choice.notes
     return result, optional

@@ -1,66 +1,113 @@
-"""The class report: what to teach again, and what needs a person."""
+"""The class report: which grades wait, and what to teach again."""
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+import json
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from markupsafe import Markup
 
 from treeschool_grader.course.course_lab import CourseLab
-from treeschool_grader.grading.standing import Standing
-from treeschool_grader.grading.summary import Summary
-from treeschool_grader.judge.results import ExerciseResult, Result
-from treeschool_grader.reports.similarity import MODEL, model_texts
+from treeschool_grader.course.people import People
+from treeschool_grader.files import digest
+from treeschool_grader.grades import Grades
+from treeschool_grader.grades.lab_grades import LabGrades
+from treeschool_grader.judge.results import ExerciseResult
+from treeschool_grader.judging.store import ResultStore
+from treeschool_grader.reports.notes import Notes, waiting_in
+from treeschool_grader.reports.similarity import MODEL, model_texts, similar_pairs, texts_of
 from treeschool_grader.reports.templates import render
 
 BANDS = 10
 
 
-@dataclass(frozen=True)
-class Group:
+class Analysis(NamedTuple):
+    """What a class's answers show, whatever their marks and deadlines.
+
+    html     the report's sections on exercises, mistakes and alike submissions
+    similar  the alike pairs, as `grade --json` gives them
+    notes    the judge's notes, by the id that the work came in by
+    """
+
+    html: str
+    similar: list[dict[str, Any]]
+    notes: dict[str, list[str]]
+
+
+class Group(NamedTuple):
     """Students whose answers to one exercise fail in one way."""
 
     example: ExerciseResult
-    rows: list[Standing]
+    students: list[str]
+
+
+def analysis_of(lab: CourseLab, grades: LabGrades, people: People, store: ResultStore) -> Analysis:
+    """Analyse the attempts that count. That reads every result, so it is kept until they change."""
+    counted = {s: g.work.attempt.id for s, g in grades.work.items() if g.work and g.verdict}
+    labels = {student: people.label(student) for student in counted}
+    inputs = digest(repr([counted, labels]))
+    if stored := store.analysis(lab.name, inputs):
+        return Analysis(*json.loads(stored))
+    texts, notes, statuses = {}, {}, {name: Counter[str]() for name in lab.exercises}
+    groups: dict[tuple[str, str], Group] = {}
+    for student, attempt in counted.items():
+        result = store.result(lab.name, attempt)
+        texts[student], notes[student] = texts_of(result), result.notes
+        for each in (each for each in result.exercises if each.name in statuses):
+            statuses[each.name][each.status] += 1
+            if each.status == "failed":
+                way = each.feedback.mistake or each.behaviour or "does not run"
+                groups.setdefault((each.name, way), Group(each, [])).students.append(student)
+    similar = similar_pairs(lab, texts)
+    largest_first = sorted(groups.values(), key=lambda group: -len(group.students))
+    html = render(
+        "analysis.html",
+        lab=lab.name,
+        statuses={name: counts for name, counts in statuses.items() if counts},
+        known=[group for group in largest_first if group.example.feedback.mistake],
+        unknown=[group for group in largest_first if not group.example.feedback.mistake],
+        similar=similar,
+        labels=labels,
+        texts={MODEL: model_texts(lab)} | texts,
+    )
+    pairs = [{"students": pair.students, "evidence": pair.evidence} for pair in similar]
+    analysis = Analysis(html.decode(), pairs, {s: own for s, own in notes.items() if own})
+    store.set_analysis(lab.name, inputs, json.dumps(analysis))
+    return analysis
 
 
 def report_page(
-    lab: CourseLab,
-    rows: Sequence[Standing],
-    summary: Summary,
-    ungraded: Sequence[str],
+    lab: CourseLab, grades: Grades, notes: Notes, analysis: Analysis, unplaced: Sequence[str]
 ) -> bytes:
-    results = [(row, row.result) for row in rows if row.result and row.result.status == "graded"]
-    readable = [row for row, _ in results]
-    points = sorted(result.points or 0.0 for _, result in results)
-    statuses: dict[str, Counter[str]] = {name: Counter() for name in lab.exercises}
-    for _, result in results:
-        for exercise in result.exercises:
-            statuses.setdefault(exercise.name, Counter())[exercise.status] += 1
-    groups = _groups(results)
+    own = grades.labs[lab.name]
+    points = [each.automatic for each in own.work.values() if each.automatic is not None]
+    noted = {
+        sender: [*analysis.notes.get(sender, ()), *notes.on_files(grade), *notes.on_intake(grade)]
+        for sender, grade in own.work.items()
+    }
     return render(
         "report.html",
         title=lab.title,
         lab=lab.name,
-        maximum=lab.total_points,
-        rows=rows,
+        label=notes.people.label,
+        grades=own.students,
+        waiting=waiting_in(grades, [lab.name]),
+        unplaced=unplaced,
+        maximum=own.automatic_maximum,
         points=points,
-        bands=_bands(points, lab.total_points),
-        statuses=statuses,
-        known=[group for group in groups if group.example.feedback.mistake],
-        unknown=[group for group in groups if not group.example.feedback.mistake],
-        unreadable=[row for row in rows if row.result and row.result.status == "unreadable"],
-        unmarked=[row for row in readable if row.marks.unmarked],
-        noted=[row for row in readable if row.notes],
-        doubted=[row for row in rows if row.doubts],
-        blocked=[row for row, result in results if any(e.needs_person for e in result.exercises)],
-        similar=summary.similar,
-        labels={row.student: row.label for row in rows},
-        texts={MODEL: model_texts(lab)} | {row.student: row.texts for row in rows},
-        unplaced=summary.unplaced,
-        missing=list(summary.missing.values()),
-        ungraded=ungraded,
+        bands=_bands(points, own.automatic_maximum),
+        analysis=Markup(analysis.html),
+        missing=missing_students(own, notes),
+        noted={sender: said for sender, said in noted.items() if said},
     )
+
+
+def missing_students(grades: LabGrades, notes: Notes) -> list[str]:
+    """Return those on the roster for whom nothing was handed in, and who are not excused."""
+    students = grades.students.items()
+    return [s for s, grade in students if s in notes.roster and grade.status == "no submission"]
 
 
 def _bands(points: Sequence[float], maximum: float) -> list[tuple[str, int]]:
@@ -68,15 +115,3 @@ def _bands(points: Sequence[float], maximum: float) -> list[tuple[str, int]]:
     counts = Counter(int(round(BANDS * p / maximum, 9)) if maximum else BANDS for p in points)
     labels = [f"{100 * band // BANDS}%+" for band in range(BANDS)] + ["all"]
     return [(label, counts[band]) for band, label in enumerate(labels)]
-
-
-def _groups(results: Sequence[tuple[Standing, Result]]) -> list[Group]:
-    """Group failures by known mistake, or else by behaviour. The largest group comes first."""
-    members = defaultdict(list)
-    for row, result in results:
-        for exercise in result.exercises:
-            if exercise.status == "failed":
-                way = exercise.feedback.mistake or exercise.behaviour or "does not run"
-                members[exercise.name, way].append((exercise, row))
-    groups = [Group(pairs[0][0], [row for _, row in pairs]) for pairs in members.values()]
-    return sorted(groups, key=lambda group: -len(group.rows))

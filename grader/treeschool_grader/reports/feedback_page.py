@@ -7,58 +7,60 @@ from typing import Any
 
 from markupsafe import Markup
 
-from treeschool_grader.course.course_lab import CourseLab, Question
+from treeschool_grader.course.course_lab import CourseLab
 from treeschool_grader.course.rubric import points_for
-from treeschool_grader.grading.standing import Standing
+from treeschool_grader.grades.lab_grades import StudentGrade
+from treeschool_grader.grades.parts import PartGrade
+from treeschool_grader.judge.results import Result
+from treeschool_grader.reports.notes import Notes
 from treeschool_grader.reports.prose import answer_html, lesson_html, line_html
 from treeschool_grader.reports.templates import render
 
-# Intake's notes on whose and which file was graded. Its others are for the instructor.
-_ON_THE_FILES = re.compile(r"The work of |Graded |Passed over: |.* is past the limits of ")
 _QUESTION_HEADING = re.compile(r"(?sm).*^## [^\n]*\n")
 
 
-def feedback_page(lab: CourseLab, row: Standing) -> bytes:
-    assert row.result
-    exercises = {exercise.name: exercise for exercise in row.result.exercises}
-    parts = [
-        {
-            "name": name,
-            "exercise": exercises.get(name),
-            "mark": mark,
-            "comment": _comment(row, lab.answer_id(name) or ""),
-        }
-        for name in lab.exercises
-        if (mark := row.marks.cells.get(lab.test_id(name)))
-    ]
-    questions = [_question(q, row) for q in lab.questions.values() if q.id in row.marks.cells]
-    notes = _student_notes(row)
+def feedback_page(
+    lab: CourseLab, grade: StudentGrade, result: Result | None, notes: Notes
+) -> bytes:
+    """Return a student's page. There is no `result` for one who has handed in nothing."""
+    # Of a file that could not be read, only the parts that a person has marked are shown.
+    parts = [each for each in grade.parts if each.mark or not (result and result.points is None)]
     return render(
-        "feedback.html", title=lab.title, row=row, notes=notes, parts=parts, questions=questions
+        "feedback.html",
+        title=lab.title,
+        label=notes.people.label(grade.student),
+        grade=grade,
+        notes=notes.for_student(grade, result),
+        exercises=[_exercise(p, grade, result) for p in parts if result and not p.part.is_written],
+        questions=[_question(p, lab, result) for p in parts if result and p.part.is_written],
     )
 
 
-def _student_notes(row: Standing) -> list[str]:
-    assert row.result
-    on_files = filter(_ON_THE_FILES.match, row.submission.notes if row.submission else ())
-    lateness = None if row.lateness.unsure else row.lateness.note
-    return [*row.result.student_notes, *on_files, *filter(None, [lateness])]
-
-
-def _comment(row: Standing, grade_id: str) -> Markup:
-    return Markup(lesson_html(row.marks.comments.get(grade_id, "")))
-
-
-def _question(question: Question, row: Standing) -> dict[str, Any]:
-    assert row.result
-    mark = row.marks.cells[question.id]
-    # The question's cell may begin with the end of the section before.
-    heading = _QUESTION_HEADING.match(question.text)
+def _exercise(graded: PartGrade, grade: StudentGrade, result: Result) -> dict[str, Any]:
+    score = grade.verdict.scores.get(graded.part.id) if grade.verdict else None
     return {
-        "text": Markup(lesson_html(question.text[heading.end() if heading else 0 :])),
-        "answer": Markup(answer_html(row.result.answer_to(question.id).cells)),
-        "mark": mark,
-        "earned": [(item.points, Markup(line_html(item.text))) for item in mark.items],
-        "is_adjusted": points_for(mark.items, mark.maximum) != mark.by_hand,
-        "comment": _comment(row, question.id),
+        "graded": graded,
+        "judged": next((each for each in result.exercises if each.name == graded.part.name), None),
+        "predates": bool(score and score.predates),
+        "comment": _comment(graded),
     }
+
+
+def _question(graded: PartGrade, lab: CourseLab, result: Result) -> dict[str, Any]:
+    text, mark = lab.questions[graded.part.id].text, None if graded.is_outdated else graded.mark
+    # The question's cell may begin with the end of the section before.
+    heading = _QUESTION_HEADING.match(text)
+    earned, missed = (mark.items, mark.missed) if mark else ((), ())
+    return {
+        "graded": graded,
+        "text": Markup(lesson_html(text[heading.end() if heading else 0 :])),
+        "answer": Markup(answer_html(result.answer_to(graded.part.id).cells)),
+        "earned": [(item.points, Markup(line_html(item.text))) for item in earned],
+        "missed": [(item.points, Markup(line_html(item.text))) for item in missed],
+        "is_adjusted": points_for(earned, graded.part.points) != graded.by_hand,
+        "comment": _comment(graded),
+    }
+
+
+def _comment(graded: PartGrade) -> Markup:
+    return Markup(lesson_html(graded.comment)) if graded.comment else Markup()

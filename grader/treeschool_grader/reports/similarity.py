@@ -18,6 +18,7 @@ from itertools import combinations
 import numpy as np
 
 from treeschool_grader.course.course_lab import CourseLab
+from treeschool_grader.judge.results import Result
 
 MODEL = "(model answer)"
 WORDS = "written"
@@ -34,7 +35,7 @@ _BUILTINS = frozenset(dir(builtins))
 
 @dataclass(frozen=True)
 class Pair:
-    """`shares` has, for each part that is alike, the share of the shorter text that both have."""
+    """Two alike submissions. `shares` is, for each alike part, the share that both texts have."""
 
     students: tuple[str, str]
     shares: dict[str, float]
@@ -74,6 +75,12 @@ def similar_pairs(lab: CourseLab, texts: Mapping[str, Mapping[str, str]]) -> lis
         rare[pair] |= counts
     pairs = [_judge(pair, counts, shingles) for pair, counts in rare.items()]
     return sorted(filter(None, pairs), key=lambda pair: (-pair.strength, pair.students))
+
+
+def texts_of(result: Result) -> dict[str, str]:
+    """Return what a student wrote: each attempted exercise's code by name, and all their words."""
+    code = {each.name: each.code for each in result.exercises if each.status != "not_attempted"}
+    return code | {WORDS: "\n\n".join(each.markdown for each in result.written_answers.values())}
 
 
 def model_texts(lab: CourseLab) -> dict[str, str]:

@@ -25,7 +25,8 @@ def _environment() -> Environment:
     )
     environment.filters["feedback"] = lambda feedback: Markup(as_html(feedback))
     environment.filters["with_code"] = lambda text: Markup(with_code(text))
-    environment.filters["points"] = lambda number: f"{round(number, 2):g}"
+    environment.filters["points"] = lambda number: f"{round(number, 4) + 0:g}"
+    environment.filters["call"] = lambda values, function: map(function, values)
     environment.filters["script_hash"] = _script_hash
     return environment
 

@@ -2,29 +2,40 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-
-from treeschool_grader.course import Course
-from treeschool_grader.course.gradebook import Gradebook
-from treeschool_grader.course.settings import load_settings
-from treeschool_grader.export.grades import grades_of
-from treeschool_grader.export.term_grades import term_of
-from treeschool_grader.files import write_whole
-from treeschool_grader.grading.term import TermRow
-from treeschool_grader.intake.dates import Dates
-from treeschool_grader.intake.people import People
+from treeschool_grader.course.people import People
+from treeschool_grader.course.settings import FinalPolicy
+from treeschool_grader.grades import Grades
+from treeschool_grader.grades.final import FinalGrade
+from treeschool_grader.grades.lab_grades import StudentGrade
+from treeschool_grader.reports.notes import waiting_in
 from treeschool_grader.reports.templates import render
 
 
-def write_term_page(course: Course) -> tuple[Path, list[TermRow], list[str]]:
-    """Write the page. Return its path, its rows, and the warnings that an export would give."""
-    settings = load_settings(course)
-    with course.lock(), Gradebook(course) as book:
-        people, dates = People(course), Dates(course)
-        grades = [grades_of(course, lab, settings, book, people, dates) for lab in course.labs()]
-    grades = [each for each in grades if each.standings]
-    rows, labs = term_of(settings, grades, people), {each.lab: each.standings for each in grades}
-    path = course.root / "reports" / "term.html"
-    page = render("term.html", rows=rows, labs=labs, names=people.names, final=settings.final)
-    write_whole(path, page)
-    return path, rows, [warning for each in grades for warning in each.warnings]
+def term_page(grades: Grades, people: People, policy: FinalPolicy) -> bytes:
+    labs = {lab: each.students for lab, each in grades.labs.items() if each.work}
+    rows = [
+        (
+            student,
+            final,
+            [(_cell(own[student], final), lab in final.dropped) for lab, own in labs.items()],
+        )
+        for student, final in grades.finals.items()
+    ]
+    return render(
+        "term.html",
+        labs=labs,
+        rows=rows,
+        behind=[row for row in rows if row[1].is_behind],
+        waiting=waiting_in(grades, labs),
+        label=people.label,
+        names=people.names,
+        policy=policy,
+    )
+
+
+def _cell(grade: StudentGrade, final: FinalGrade) -> str:
+    if grade.percent is not None:
+        return f"{grade.percent:.0f}{'*' if grade.waits else ''}"
+    if grade.status != "no submission":
+        return grade.status
+    return "missed" if grade.lab in final.percents else "–*" if grade.lab in final.waits else "–"

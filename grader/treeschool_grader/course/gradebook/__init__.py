@@ -5,6 +5,6 @@ the same schema and the same rows. The SQL needs no more than SQLite 3.31, since
 uses the system's.
 """
 
-from treeschool_grader.course.gradebook.book import Entry, Gradebook, HandMark, Mark, Marks
+from treeschool_grader.course.gradebook.book import CellRow, Edit, Gradebook, Submission
 
-__all__ = ["Entry", "Gradebook", "HandMark", "Mark", "Marks"]
+__all__ = ["CellRow", "Edit", "Gradebook", "Submission"]

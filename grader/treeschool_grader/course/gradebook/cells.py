@@ -8,11 +8,8 @@ from __future__ import annotations
 import hashlib
 import json
 import sqlite3
-from dataclasses import replace
 from typing import Any
 
-from treeschool_grader.course.gradebook import remarks
-from treeschool_grader.course.gradebook.remarks import Remark
 from treeschool_grader.course.gradebook.rows import put
 from treeschool_grader.course.regions import as_autograded, is_tests
 
@@ -44,7 +41,6 @@ def register_cells(
         place = {"name": name, "notebook_id": notebook_id}
         if grading["grade"]:
             key = {"id": put(db, "base_cell", place | {"type": "GradeCell"})}
-            _flag_other_points(db, key["id"], name, float(grading["points"]))
             put(db, "grade_cells", key, max_score=float(grading["points"]), cell_type=kind)
         if grading["solution"]:
             key = {"id": put(db, "base_cell", place | {"type": "SolutionCell"})}
@@ -70,42 +66,9 @@ def register_cells(
     known = db.execute("select id, name from base_cell where notebook_id = ?", (notebook_id,))
     for cell_id, name in known.fetchall():
         if name not in cells:
-            _retire(db, cell_id)
-
-
-def _flag_other_points(db: sqlite3.Connection, cell_id: str, name: str, points: float) -> None:
-    """If a cell's worth changes, make each mark that a person gave it wait for a second look."""
-    marked = db.execute(
-        """select grade.id, notebook_id, max_score, needs_manual_grade,
-            coalesce(manual_score, auto_score) is null
-        from grade join grade_cells on grade_cells.id = grade.cell_id
-        where cell_id = ? and max_score not in (0, ?)
-            and (manual_score is not null or extra_credit != 0)""",
-        (cell_id, points),
-    )
-    for grade, work, worth, waited, has_no_points in marked.fetchall():
-        _, remark = remarks.read(db, work, name)
-        if not waited:
-            remark = Remark(remark.items)
-        elif remark.marked_from is not None:
-            worth = remark.marked_from
-        else:
-            # It waits already, and that reason must not be lost.
-            continue
-        remark = replace(remark, marked_from=None if worth == points else worth)
-        remarks.write(db, work, name, remark)
-        waits = worth != points or has_no_points
-        db.execute("update grade set needs_manual_grade = ? where id = ?", (waits, grade))
+            db.execute("update grade_cells set max_score = 0 where id = ?", (cell_id,))
 
 
 def _by_grade_id(notebook: dict[str, Any]) -> dict[str, Any]:
     named = ((c["metadata"].get("nbgrader", {}).get("grade_id"), c) for c in notebook["cells"])
     return {name: cell for name, cell in named if name}
-
-
-def _retire(db: sqlite3.Connection, cell_id: str) -> None:
-    """A cell that the lab no longer has is worth nothing, but keeps what a person gave it."""
-    db.execute("update grade_cells set max_score = 0 where id = ?", (cell_id,))
-    db.execute(
-        "update grade set auto_score = 0, needs_manual_grade = 0 where cell_id = ?", (cell_id,)
-    )

@@ -24,5 +24,5 @@ def put(db: sqlite3.Connection, table: str, key: dict[str, Any], **fields: Any) 
 
 
 def stored_time(moment: datetime | None) -> str | None:
-    """nbgrader keeps UTC, with no zone."""
+    """Return a time as nbgrader keeps it: in UTC, with no zone."""
     return f"{moment.astimezone(UTC):%Y-%m-%d %H:%M:%S.%f}" if moment else None

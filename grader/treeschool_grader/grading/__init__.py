@@ -1,1 +1,0 @@
-"""`treeschool grade`: spreading a class over workers, and storing what they find."""

@@ -1,0 +1,1 @@
+"""Running the judge over a class's attempts, and keeping its results."""
