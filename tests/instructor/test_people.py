@@ -60,6 +60,11 @@ def test_lists_in_any_saved_form(course, form):
     ]
 
 
+def test_a_teams_name_may_be_typed_in_several_ways(course):
+    sheet = "student,team\n1001,Oak\n1002,OAK.\n1003,Ｏａｋ"
+    assert run(course, "teams", "--labs", "1", sheet=sheet) == "Oak: 1001, 1002, 1003\n"
+
+
 def test_a_team_is_marked_once_and_only_in_its_labs(course):
     run(course, "teams", "--labs", "1", sheet=TEAMS)
     mark_every_written_answer(course, 2)

@@ -115,6 +115,10 @@ def test_an_absent_or_huge_sheet_is_refused(tmp_path):
         ("Last name,First name,Student number\nExample,Ada,1001\nSample,Bo,1002", ["1001", "1002"]),
         ("Surname,Given name,Student No.\nExample,Ada,1001.0\nSample,Bo,'007", ["1001", "007"]),
         ("1001.0,Ada Example\n1002.0,Bo Sample", ["1001", "1002"]),
+        (
+            'id,name\n-,-\n"1,001",Ada\n1 002,Bo\n１００３,Cy\nTotal,3\n```',
+            ["1001", "1002", "1003"],
+        ),
         ("Name,Email\nAda Example,ada@example.invalid", ["ada@example.invalid"]),
     ],
 )
@@ -127,6 +131,7 @@ def test_the_ids_are_found_wherever_they_stand(roster, text, ids):
     [
         ("id,name\n1.23457E+11,Ada", "row 2: the ID '1.23457E\\+11' has lost digits"),
         ("1,23457E+11;Ada\n1002;Bo", "row 1: the ID .* has lost digits"),
+        ("id,name\n#REF!,Ada", "row 2: the ID '#REF!'"),
         ("Last name,First name\nExample,Ada", "has names but no ids"),
         ("Name,Matrikel\nAda Example,1001\nBo Sample,1002", "if 'Matrikel' holds the ids"),
         ("Nachname,Vorname,Matrikel\nExample,Ada,1001\nSample,Bo,1002", "looks like a title"),

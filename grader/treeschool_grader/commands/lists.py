@@ -6,6 +6,7 @@ A list is checked to its last row before anything is recorded.
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -52,7 +53,7 @@ def take_teams(course: Course, path: Path, labs: Sequence[str]) -> Outcome:
                 printable(cell(row, columns[1])),
             )
             with _at_row(sheet, number):
-                student, team = find(who), spellings.setdefault(team_key(name), name)
+                student, team = find(who), spellings.setdefault(_loosely(name), name)
                 first_team, first_row = seen.setdefault(student, (team, number))
                 if first_team != team:
                     raise UsageError(f"{student} has another team in row {first_row}.")
@@ -165,6 +166,11 @@ def _columns(sheet: Sheet, known: str, *kinds: Sequence[str]) -> list[int | None
     names = [i for i, title in enumerate(sheet.rows[sheet.header]) if plain(title) in titles]
     sheet.refuse_unused({*columns, *names}, known)
     return columns
+
+
+def _loosely(team: str) -> str:
+    """Return a team's name without what differs when two people type it."""
+    return team_key(unicodedata.normalize("NFKC", team).rstrip("."))
 
 
 @contextmanager

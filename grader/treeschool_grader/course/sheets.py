@@ -18,6 +18,7 @@ DELIMITERS = ",;\t"
 LARGEST_MB = 50
 # How far down a header is looked for: people put titles above it.
 TITLE_ROWS = 20
+TOTALS = ("total", "totals", "grandtotal", "average")
 NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 
 
@@ -46,9 +47,13 @@ class Sheet:
         return next((found for found in map(self.column, titles) if found is not None), None)
 
     def body(self) -> Iterator[tuple[int, list[str]]]:
-        """Yield the non-empty rows below the header, numbered as in a spreadsheet."""
+        """Yield the rows below the header, numbered as in a spreadsheet.
+
+        Empty rows, rules, totals and the header again are left out.
+        """
         for number, row in enumerate(self.rows[self.header + 1 :], start=self.header + 2):
-            if any(cell.strip() for cell in row) and row != self.rows[self.header]:
+            first = next(filter(None, map(plain, row)), "total")
+            if first not in TOTALS and row != self.rows[self.header]:
                 yield number, row
 
     def refuse_unused(self, used: Collection[int | None], known: str) -> None:

@@ -14,6 +14,9 @@ if TYPE_CHECKING:
 
 NAME_TITLES = ("name", "full name", "student name", "student")
 FIRST_NAME, LAST_NAME = ("first name", "given name"), ("last name", "surname", "family name")
+# A whole number as a spreadsheet may show it: '1001, 1001.0 or 1,001. And one that it has lost.
+_FORMATTED = re.compile(r"'?(\d{1,3}(?:[., ]\d{3})+|\d+)(?:[.,]0{1,2})?")
+_SPOILT = re.compile(r"\d(?:[.,]\d+[eE]\+?|[eE]\+)\d+|#(?:N/A|[A-Z/0]+[!?]|#+)")
 EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 
 
@@ -116,21 +119,21 @@ def titles_of(header: list[str]) -> set[str]:
 
 
 def id_in(sheet: Sheet, number: int, text: str) -> str:
-    """Return an id without what a spreadsheet adds to a number. Refuse one that it has rounded."""
-    if is_rounded(text):
+    """Return an id without what a spreadsheet adds to a number. Refuse one that it has spoilt."""
+    if _SPOILT.fullmatch(text):
         cause = f"the ID {text!r} has lost digits. Format that column as text, and fill it again."
         raise sheet.fault(number, cause)
-    return re.sub(r"^'?(\d+)(?:[.,]0{1,2})?$", r"\1", text)
+    return _as_typed(text)
 
 
 def other_ids(texts: Iterable[str]) -> tuple[str, ...]:
-    """Return a row's further ids, without any that a spreadsheet has rounded."""
-    kept = (text for text in texts if text and not is_rounded(text))
-    return tuple(re.sub(r"^'?(\d+)(?:[.,]0{1,2})?$", r"\1", text) for text in kept)
+    """Return a row's further ids, without any that a spreadsheet has spoilt."""
+    return tuple(_as_typed(text) for text in texts if text and not _SPOILT.fullmatch(text))
 
 
-def is_rounded(text: str) -> bool:
-    return bool(re.fullmatch(r"\d(?:[.,]\d+[eE]\+?|[eE]\+)\d+", text))
+def _as_typed(text: str) -> str:
+    found = _FORMATTED.fullmatch(text)
+    return "".join(str(int(sign)) for sign in found[1] if sign.isdigit()) if found else text
 
 
 def words_of(name: str) -> list[str]:

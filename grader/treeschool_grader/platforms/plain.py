@@ -52,15 +52,15 @@ def students(sheet: Sheet) -> Iterator[Enrolled]:
         ids, names = [0], [1]
         _require_ids_first(sheet, rows)
     for number, row in rows:
-        label, name = cell(row, ids[0]), joined(row, names)
-        if label.startswith(("#", "```")):
+        label, name = id_in(sheet, number, cell(row, ids[0])), joined(row, names)
+        if label.startswith("#"):
             continue
-        if not label:
+        if not plain(label):
             raise sheet.fault(number, "the student's id is missing.")
         addresses = [value.strip() for value in row if EMAIL.fullmatch(value.strip())]
         aliases = other_ids([*addresses, *(cell(row, column) for column in ids[1:])])
         name = "" if name in addresses else name
-        yield Enrolled(None, id_in(sheet, number, label), name, number, "", aliases)
+        yield Enrolled(None, label, name, number, "", aliases)
 
 
 def _id_columns(sheet: Sheet, rows: Sequence[list[str]]) -> list[int]:
