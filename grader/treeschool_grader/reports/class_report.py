@@ -112,6 +112,7 @@ def missing_students(grades: LabGrades, notes: Notes) -> list[str]:
 
 def _bands(points: Sequence[float], maximum: float) -> list[tuple[str, int]]:
     """Count the students in each tenth of the points. Full points are a band of their own."""
-    counts = Counter(int(round(BANDS * p / maximum, 9)) if maximum else BANDS for p in points)
+    # A waived question, or an exercise that has lost points, can put a student past the maximum.
+    counts = Counter(int(round(BANDS * p / maximum, 9)) if p < maximum else BANDS for p in points)
     labels = [f"{100 * band // BANDS}%+" for band in range(BANDS)] + ["all"]
     return [(label, counts[band]) for band, label in enumerate(labels)]
