@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from treeschool_grader.course.settings import FinalPolicy
 from treeschool_grader.grades.lab_grades import StudentGrade
+from treeschool_grader.grades.rounding import two_decimals
 from treeschool_grader.grades.waits import Reason, Wait
 
 
@@ -67,4 +68,6 @@ def final_grade(policy: FinalPolicy, labs: Sequence[StudentGrade], now: datetime
     kept = [lab for lab in percents if lab not in dropped]
     mean = sum(weights[lab] * percents[lab] for lab in kept) / sum(weights[lab] for lab in kept)
     is_behind = min(mean, max(list(percents.values())[-2:])) < policy.behind_percent
-    return FinalGrade(round(mean, 2) if has_numbers else None, percents, dropped, waits, is_behind)
+    return FinalGrade(
+        two_decimals(mean) if has_numbers else None, percents, dropped, waits, is_behind
+    )
