@@ -21,6 +21,7 @@ class LabFacts:
     times     by attempt, the time that a person gave it
     choices   by attempt
     marks     by attempt, and then by part
+    marked    by student, the attempts that have marks, also those that were taken back
     The other dictionaries are by student.
     """
 
@@ -29,6 +30,7 @@ class LabFacts:
     times: dict[str, str | None] = field(default_factory=dict)
     choices: dict[str, tuple[int, ev.Chosen]] = field(default_factory=dict)
     marks: dict[str, dict[str, tuple[int, ev.Marked]]] = field(default_factory=dict)
+    marked: dict[str, set[str]] = field(default_factory=dict)
     waived: set[str] = field(default_factory=set)
     extensions: dict[str, ev.Extended] = field(default_factory=dict)
     worksheet: dict[str, ev.WorksheetRead] = field(default_factory=dict)
@@ -86,6 +88,7 @@ class Term:
                 self.labs[lab].arrivals.setdefault(event.id, (number, time))
             case ev.Marked(lab, attempt, part):
                 self.labs[lab].marks.setdefault(attempt, {})[part] = number, event
+                self.labs[lab].marked.setdefault(attempt.partition("/")[0], set()).add(attempt)
             case ev.Dated(lab, attempt):
                 self.labs[lab].times[attempt] = event.time
             case ev.Chosen(lab, attempt):

@@ -113,7 +113,7 @@ def lab_grades(
     for team in teams_of(people, lab, students):
         deadline, work = deadline_of(settings, lab, facts, team.ids), finder.work_of(team)
         verdict = verdicts.get(work.attempt.id) if work else None
-        parts = part_grades(outline, facts, work, verdicts) if work and verdict else []
+        parts = part_grades(outline, facts, team, work, verdicts) if work and verdict else []
         waits = list(_waits(outline, work, verdicts, parts)) if work else []
         late = lateness(settings, facts, deadline, work.attempt) if work else Lateness()
         time = facts.time_of(work.attempt) if work else None

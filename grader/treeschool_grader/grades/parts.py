@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from treeschool_grader.course.events import Attempt, Marked
+from treeschool_grader.course.events import Marked
 from treeschool_grader.course.term import LabFacts
 from treeschool_grader.grades.inputs import Outline, Part, Score, Verdict
 from treeschool_grader.grades.waits import Reason, Wait
-from treeschool_grader.grades.work import Work
+from treeschool_grader.grades.work import Team, Work
 
 
 class PartGrade(NamedTuple):
@@ -45,12 +45,12 @@ class PartGrade(NamedTuple):
 
 
 def part_grades(
-    outline: Outline, facts: LabFacts, work: Work, verdicts: Mapping[str, Verdict]
+    outline: Outline, facts: LabFacts, team: Team, work: Work, verdicts: Mapping[str, Verdict]
 ) -> list[PartGrade]:
     """Return the grade of each part of the attempt that counts, which must have a verdict."""
     verdict, grades = verdicts[work.attempt.id], []
-    marked = [each for each in work.attempts if each.id in facts.marks]
-    marked_parts = {part for each in marked for part in facts.marks[each.id]}
+    marked = [attempt for each in team.ids for attempt in facts.marked.get(each, ())]
+    marked_parts = {part for each in marked for part in facts.marks[each]}
     for part in outline.parts:
         score = verdict.scores.get(part.id)
         mark, is_outdated = None, False
@@ -68,20 +68,21 @@ def part_grades(
 
 
 def _mark_for(
-    part: Part, work: Work, marked: list[Attempt], facts: LabFacts, verdicts: Mapping[str, Verdict]
+    part: Part, work: Work, marked: list[str], facts: LabFacts, verdicts: Mapping[str, Verdict]
 ) -> tuple[Marked | None, bool]:
     """Return the latest mark on this very answer, or else on an earlier one, and which it is."""
 
-    def answer_in(attempt: Attempt) -> str:
-        score = attempt.id in verdicts and verdicts[attempt.id].scores.get(part.id)
-        return score.answer if score else attempt.id
+    def answer_in(attempt: str) -> str:
+        score = attempt in verdicts and verdicts[attempt].scores.get(part.id)
+        return score.answer if score else attempt
 
     same, earlier = [], []
+    before = {each.id for each in work.attempts[: work.number_of(work.attempt) - 1]}
     for attempt in marked:
-        if numbered := facts.marks[attempt.id].get(part.id):
-            if answer_in(attempt) == answer_in(work.attempt):
+        if numbered := facts.marks[attempt].get(part.id):
+            if answer_in(attempt) == answer_in(work.attempt.id):
                 same.append(numbered)
-            elif work.number_of(attempt) < work.number_of(work.attempt):
+            elif attempt in before:
                 earlier.append(numbered)
     mark = max(same or earlier)[1] if same or earlier else None
     if same and mark:
