@@ -62,7 +62,7 @@ def adjust(
                 Excused(lab, grade.student, why, not undo),
                 "counts again" if undo else "excused",
             )
-        books.add([event])
+        books.add([] if _changes_nothing(grade, event) else [event])
         label = books.term.people.label(grade.student)
         outcome = finish(
             books, f"adjust {lab} {grade.student}: {said}", [f"{label}, {lab}: {said}."]
@@ -77,6 +77,14 @@ def adjust(
             for wait in after.waits
         ]
         return outcome
+
+
+def _changes_nothing(grade: StudentGrade, event: Event) -> bool:
+    """Return whether an adjustment says only what holds already."""
+    marks = [each.mark for each in grade.parts if each.mark and not each.is_outdated]
+    if isinstance(event, Marked):
+        return event in (replace(mark, attempt=event.attempt) for mark in marks)
+    return event in (grade.excusal, grade.extra, grade.work and grade.work.choice)
 
 
 def grade_of(books: Books, lab: str, name: str) -> StudentGrade:
