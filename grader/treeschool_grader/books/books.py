@@ -40,7 +40,8 @@ def open_books(course: Course, *labs: str) -> Iterator[Books]:
         books = Books(course, settings, store, labs)
         if is_new:
             books.commit()
-            store.set_shown({key: Shown(*each[:2]) for key, each in books.to_show().items()})
+            shown = books.to_show().items()
+            store.set_shown({key: Shown(*each[:2]) for key, each in shown}, len(books.record.steps))
         yield books
 
 
@@ -65,8 +66,12 @@ class Books:
         self.now, self.record, self.warnings = datetime.now(UTC), Record(course), list[str]()
         self.term, self.verdicts = Term(self.record.in_force().values()), store.verdicts()
         self.folders = folders_in(course)
+        n_shown = store.steps_shown()
+        unshown = self.record.steps[n_shown:] if n_shown is not None else []
+        # The command that was recorded, but was killed before it had written its pages.
+        self.interrupted = unshown[-1].command if unshown else None
         # The labs that this command has touched. None stands for every lab.
-        self.touched: set[str | None] = set()
+        self.touched: set[str | None] = {None} if unshown else set()
         self._asked, self._labs = set(labs), dict[str, tuple[CourseLab, Outline]]()
         self._events, self._noticed = list[Event](), list[Event]()
         self._news, self._edits = list[tuple[Submitted, News]](), list[Edit]()

@@ -81,9 +81,17 @@ def finish(
     write_term_page(books)
     keys = before.keys() | after.keys()
     books.store.set_shown(
-        {key: after.get(key) for key in keys if before.get(key) != after.get(key)}
+        {key: after.get(key) for key in keys if before.get(key) != after.get(key)},
+        len(books.record.steps),
     )
     return Outcome(list(lines), [*books.warnings, *warnings], moves, before)
+
+
+def resumed(books: Books, command: str) -> Outcome | None:
+    """Finish a command if it was killed after it took effect, so that it is not done twice."""
+    if books.interrupted != command:
+        return None
+    return finish(books, None, [f"Finished the `{command}` that was interrupted."])
 
 
 def moves_between(

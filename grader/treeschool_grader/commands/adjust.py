@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from treeschool_grader.books import Books, Outcome, finish, open_books
+from treeschool_grader.books.publishing import resumed
 from treeschool_grader.commands.grade import dispatcher_for
 from treeschool_grader.course import Course
 from treeschool_grader.course.events import (
@@ -56,7 +57,7 @@ def adjust(
             event, said = _choice(grade, attempt, why, undo)
             _judge_if_new(books, lab, [_work_of(grade).attempts[attempt - 1]])
         else:
-            if undo and not grade.excusal:
+            if undo and not (grade.excusal or books.interrupted):
                 raise UsageError(f"{grade.student} is not excused from {lab}.")
             event, said = (
                 Excused(lab, grade.student, why, not undo),
@@ -84,6 +85,12 @@ def _changes_nothing(grade: StudentGrade, event: Event) -> bool:
     marks = [each.mark for each in grade.parts if each.mark and not each.is_outdated]
     if isinstance(event, Marked):
         return event in (replace(mark, attempt=event.attempt) for mark in marks)
+    if isinstance(event, Excused) and not event.is_excused:
+        return not grade.excusal
+    if isinstance(event, ExtraGiven) and not event.points:
+        return not grade.extra
+    if isinstance(event, Chosen) and not event.is_chosen:
+        return not (grade.work and grade.work.choice)
     return event in (grade.excusal, grade.extra, grade.work and grade.work.choice)
 
 
@@ -184,6 +191,8 @@ def waive(course: Course, lab: str, exercise: str, undo: bool = False) -> Outcom
 def undo(course: Course) -> Outcome:
     """Take back the latest command that is still in force."""
     with open_books(course) as books:
+        if outcome := resumed(books, "undo"):
+            return outcome
         if not (commands := _commands(books)):
             raise UsageError("There is no command to take back.")
         number, said = commands[0]

@@ -56,7 +56,7 @@ def export(
             }
         _warn(books, names, concerns, is_term, provisional)
         outcome = Outcome(warnings=books.warnings)
-        if sheet and has_news:
+        if sheet and (has_news or books.interrupted):
             outcome = finish(books, f"export {','.join(names)} --sheet {sheet.name}")
             outcome.lines += move_lines(outcome.moves)
         else:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from treeschool_grader.books import Books, Outcome, finish, open_books
+from treeschool_grader.books.publishing import resumed
 from treeschool_grader.course import Course
 from treeschool_grader.course.events import Joined, Parted, Removed
 from treeschool_grader.course.people import People
@@ -13,8 +14,10 @@ from treeschool_grader.errors import UsageError
 
 def join(course: Course, pair: tuple[str, str] | None) -> Outcome:
     """Join the second id to the first, or else every pair that a roster has shown to be one."""
-    lines, warnings = [], list[str]()
+    lines, warnings, command = [], list[str](), f"join {' '.join(pair or ['--listed'])}"
     with open_books(course) as books:
+        if outcome := resumed(books, command):
+            return outcome
         people = books.term.people
         pairs = [(old, new) for new, old in people.doubles.items() if old]
         if pair:
@@ -28,7 +31,7 @@ def join(course: Course, pair: tuple[str, str] | None) -> Outcome:
                 books.add([Joined(kept, other)])
                 lines.append(f"{people.label(other)} is now {people.label(kept)}.")
         lines = lines or ["No roster has shown two ids to be one student's."]
-        return finish(books, f"join {' '.join(pair or ['--listed'])}", lines, warnings)
+        return finish(books, command, lines, warnings)
 
 
 def _check_join(books: Books, kept: str, other: str) -> Iterator[str]:
@@ -53,6 +56,8 @@ def _check_join(books: Books, kept: str, other: str) -> Iterator[str]:
 def part(course: Course, first: str, second: str) -> Outcome:
     """Take back the join that made two ids one student, and no other join."""
     with open_books(course) as books:
+        if outcome := resumed(books, command := f"join --undo {first} {second}"):
+            return outcome
         people, replayed = books.term.people, People()
         ids = [people.finder(main=False)(name) for name in (first, second)]
         for joined, number in people.joins.items() if ids[0] != ids[1] else ():
@@ -60,7 +65,7 @@ def part(course: Course, first: str, second: str) -> Outcome:
             if replayed.main_id(ids[0]) == replayed.main_id(ids[1]):
                 books.add([Parted(joined.kept, joined.other)])
                 said = f"{people.label(joined.other)} is a student of their own again."
-                return finish(books, f"join --undo {first} {second}", [said])
+                return finish(books, command, [said])
         raise UsageError(f"{first} and {second} are not joined.")
 
 
@@ -69,6 +74,9 @@ def remove(course: Course, names: Sequence[str], undo: bool = False) -> Outcome:
     with open_books(course) as books:
         people = books.term.people
         students = list(dict.fromkeys(map(people.finder(), names)))
+        command = " ".join(["remove", *(["--undo"] if undo else []), *students])
+        if outcome := resumed(books, command):
+            return outcome
         if undo and (present := people.present(students)):
             raise UsageError(f"{present[0]} has not been removed.")
         books.add(
@@ -76,4 +84,4 @@ def remove(course: Course, names: Sequence[str], undo: bool = False) -> Outcome:
         )
         said = "{} is back." if undo else "Removed {}. Their files and marks stay."
         lines = [said.format(people.label(student)) for student in students]
-        return finish(books, " ".join(["remove", *(["--undo"] if undo else []), *students]), lines)
+        return finish(books, command, lines)

@@ -23,6 +23,7 @@ _SCHEMA = """
     create table if not exists result (lab, attempt, json, primary key (lab, attempt));
     create table if not exists shown (
         lab, student, grade, automatic, page, primary key (lab, student));
+    create table if not exists steps_shown (id primary key, count);
     create table if not exists analysis (lab primary key, inputs, json)
 """
 FINAL = "final"
@@ -91,8 +92,14 @@ class ResultStore:
         with self._transaction() as db:
             return {row[:2]: Shown(*row[2:]) for row in db.execute("select * from shown")}
 
-    def set_shown(self, changes: dict[tuple[str, str], Shown | None]) -> None:
+    def steps_shown(self) -> int | None:
+        """Return how many steps the record had when a command last ran to its end."""
         with self._transaction() as db:
+            return next(iter(db.execute("select count from steps_shown").fetchone() or ()), None)
+
+    def set_shown(self, changes: dict[tuple[str, str], Shown | None], n_steps: int) -> None:
+        with self._transaction() as db:
+            db.execute("replace into steps_shown values (1, ?)", (n_steps,))
             for key, shown in changes.items():
                 if shown:
                     db.execute("replace into shown values (?,?,?,?,?)", (*key, *shown))
