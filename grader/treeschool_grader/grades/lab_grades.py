@@ -154,7 +154,7 @@ def _totalled(grade: StudentGrade, settings: Settings) -> StudentGrade:
     if grade.work and not grade.verdict:
         return grade._replace(status="not graded")
     counted = [each for each in grade.parts if each.part.counts]
-    if grade.verdict and grade.verdict.unreadable and grade.waits:
+    if any(wait.reason is Reason.UNREADABLE for wait in grade.waits):
         if not any(each.mark and each.mark.has_points for each in counted):
             return grade._replace(status="unreadable")
     earned = sum(each.points for each in counted) + (grade.extra.points if grade.extra else 0)
