@@ -11,6 +11,7 @@ from typing import NamedTuple
 from treeschool_grader.course.names import listed
 from treeschool_grader.course.sheets import NUMBER, Sheet, cell, plain
 from treeschool_grader.errors import UsageError
+from treeschool_grader.grades.rounding import two_decimals
 from treeschool_grader.platforms.base import Enrolled
 
 DECIMAL = re.compile(r"\d+([.,])\d{1,2}")
@@ -142,13 +143,14 @@ class Filling:
 
     def put_grade(self, row: int, student: str, points: float) -> None:
         old = number_in(self.text_in(row))
-        if old is not None and old != round(points, 2):
+        if old is not None and old != two_decimals(points):
             self.warn("another grade in the sheet was replaced", student)
         self.put_number(row, points)
         self.given[row] = student
 
     def put_number(self, row: int, number: float) -> None:
-        self._sheet.put(row, self.column, f"{number:.2f}".replace(".", self._decimal_mark))
+        text = f"{two_decimals(number):.2f}"
+        self._sheet.put(row, self.column, text.replace(".", self._decimal_mark))
 
     def comment_for(self, row: int) -> Sequence[str]:
         return self.grades.entries[self.given[row]].comment
