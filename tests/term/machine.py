@@ -495,7 +495,9 @@ class Machine(Comparison, RuleBasedStateMachine):
         marked = [fact.value.part for fact in self.term.of_kind("mark")]
         lab, name = self.lab, name or self.pick([*PARTS, *marked * 2])
         parts = dict(self.term.labs[lab])
-        change = self.pick(["reweight", "reweight", *["drop", "drop", "optional"] * (name != "split")])
+        change = self.pick(
+            ["reweight", "reweight", *["drop", "drop", "optional"] * (name != "split")]
+        )
         if name not in parts:
             change, parts[name] = "add", PARTS[name]
         elif change == "drop":

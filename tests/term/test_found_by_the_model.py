@@ -1,0 +1,115 @@
+"""Short terms in which the product and the model once disagreed."""
+
+from itertools import count
+
+import pytest
+
+from instructor.giving_back import column, exported, table
+from instructor.handing_in import CANVAS_SHEET, LAB, new_course, take, write
+from term.kills import killed_at
+from term.lecturer import Lecturer
+from term.stand_in import notebook, stand_in_judge, write_lab
+from treeschool_grader.commands.adjust import adjust, undo, undo_list, waive
+from treeschool_grader.commands.membership import join, part, remove
+
+
+@pytest.fixture
+def course(tmp_path):
+    with stand_in_judge():
+        yield new_course(tmp_path, "[due]\n1 = 2020-03-01\n[late]\npercent_per_day = 25\n")
+
+
+def hand_in(course, student, share, words="", day="03-01"):
+    """Take in a file with this share of the exercise's 8 points. None is unreadable."""
+    name = f"Lab_{student}_attempt_2020-{day}-10-00-00_lab.ipynb"
+    content = b"%PDF" if share is None else notebook({"compute_entropy": share}, {"written": words})
+    folder = course.root.parent / f"{student}-{day}"
+    write(folder / name, content)
+    take(course, folder)
+
+
+def test_a_half_is_rounded_up_in_a_penalty_and_in_a_final_grade(course):
+    write_lab(course, LAB, {"compute_entropy": 6}, {"written": 2})
+    hand_in(course, "ada", 0.375)
+    hand_in(course, "bo", 0.75, day="03-02")
+    rows, _ = table(course, ["all"])
+    assert rows["ada"]["final"] == "28.13"
+    assert rows["bo"][f"{LAB} late penalty"] == "1.13"
+
+
+def test_a_half_is_rounded_up_in_an_upload(course):
+    write_lab(course, LAB, {"compute_entropy": 6}, {"written": 2})
+    hand_in(course, "1001", 0.75)
+    upload, _ = exported(course, "canvas", CANVAS_SHEET)
+    assert column(upload, 5)[2] == "5.63"
+
+
+def test_a_question_can_be_waived_when_all_have_full_points_from_the_tests(course):
+    hand_in(course, "ada", 1)
+    waive(course, LAB, "written")
+    assert table(course)[0]["ada"][LAB] == "10"
+
+
+def test_a_formgrader_mark_stays_with_its_answer_when_a_later_attempt_is_undone(course):
+    hand_in(course, "ada", 0.5, "B gains more.", day="02-01")
+    hand_in(course, "ada", 1, "B gains more.")
+    Lecturer(course.root.parent).save_in_formgrader(LAB, "ada", "written", 2, None)
+    undo(course)
+    assert table(course)[0]["ada"][LAB] == "6"
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"excuse": True}, {"extra": 1}, {"attempt": 1}, {"exercise": "written", "points": 1}],
+)
+def test_an_adjustment_that_is_made_twice_is_undone_once(course, options):
+    hand_in(course, "ada", 1)
+    for _ in range(2):
+        adjust(course, LAB, "ada", **options)
+    undo(course)
+    assert len(undo_list(course)) == 1
+
+
+def test_an_unreadable_file_that_was_chosen_keeps_its_number_when_the_tests_change(course):
+    hand_in(course, "ada", None)
+    adjust(course, LAB, "ada", attempt=1)
+    write_lab(course, LAB, {"compute_entropy": 6}, {"written": 2})
+    row = table(course, provisional=True)[0]["ada"]
+    assert (row[LAB], row[f"{LAB} status"]) == ("0", "provisional")
+
+
+EXCUSING_ADA = CANVAS_SHEET.replace("Section 1,,EX", "Section 1,EX,EX")
+# What comes first, the command that is killed, and the points on Ada's page after it.
+KILLED = {
+    "undo": (lambda c: adjust(c, LAB, "1001", extra=1), undo, 4),
+    "join": (None, lambda c: join(c, ("1002", "1001")), 8),
+    "part": (lambda c: join(c, ("1002", "1001")), lambda c: part(c, "1002", "1001"), 4),
+    "take back": (lambda c: remove(c, ["1001"]), lambda c: remove(c, ["1001"], undo=True), 4),
+    "count again": (
+        lambda c: adjust(c, LAB, "1001", excuse=True),
+        lambda c: adjust(c, LAB, "1001", excuse=True, undo=True),
+        4,
+    ),
+    "export": (None, lambda c: exported(c, "canvas", EXCUSING_ADA), None),
+}
+
+
+@pytest.mark.parametrize("name", KILLED)
+def test_a_command_that_is_killed_once_it_is_recorded_is_finished_and_not_repeated(course, name):
+    first, command, points = KILLED[name]
+    hand_in(course, "1001", 0.5)
+    hand_in(course, "1002", 1)
+    if first:
+        first(course)
+    before = undo_list(course)
+    for writes in count():
+        with killed_at(writes) as kill:
+            command(course)
+        assert kill.happened
+        if (after := undo_list(course)) != before:
+            break
+    command(course)
+    assert undo_list(course) == after
+    page = Lecturer(course.root.parent).on_page(LAB, "1002" if name == "join" else "1001")
+    assert (page and page[0]) == points
+    assert course.feedback("1001", LAB).exists() == (name != "join")
