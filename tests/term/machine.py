@@ -113,6 +113,10 @@ class Machine(Comparison, RuleBasedStateMachine):
         self.take_in([self.new_attempt(id) for id in self.random.sample(IDS, 3)], roster=True)
         if self.chance(0.5):
             self.mark_by_sheet()
+        if len(names) == 3 and self.chance(0.7):  # Dropping the lowest of three needs work in all.
+            for lab in names[1:]:
+                self.lab = lab
+                self.take_in([self.new_attempt(self.pick(IDS))])
 
     def someone(self):
         return self.pick(self.term.present())
@@ -272,6 +276,8 @@ class Machine(Comparison, RuleBasedStateMachine):
             for part in parts if attempt.answers is None else [self.pick(parts)]:
                 facts = self.new_mark(student, attempt, part, points := self.points_for(part))
                 self.adjust(student, facts, exercise=part, points=float(points))
+            if self.chance(0.4):
+                self.change_a_lab(part)
 
     def mark_in_formgrader(self):
         """Formgrader shows the term as the latest command left it."""
@@ -474,9 +480,10 @@ class Machine(Comparison, RuleBasedStateMachine):
             if extension[0] == "days" or due[lab] == PAST:
                 is_general = extension[0] == "days" and self.chance(0.5)
                 extensions[None if is_general else lab, self.pick(IDS)] = extension
-        weights = {lab: self.pick([1, 2, 3]) for lab in labs[: self.pick([0, 0, 2, 3])]}
+        weighed = labs[: self.pick([0, 2, 3, 3])]
+        weights = dict(zip(weighed, self.random.sample([1, 2, 3], len(weighed)), strict=True))
         late = self.pick([0, 10, 10, 15, 25]), self.pick([100, 30]), self.pick([0, 15])
-        return Policy(due, extensions, *late, weights, self.pick([0, 0, 1]))
+        return Policy(due, extensions, *late, weights, self.pick([0, 1, len(labs) - 2]))
 
     def configure(self):
         self.lecturer.configure(self.term.policy)

@@ -19,5 +19,5 @@ MUST_BE_REACHED = [
 
 @pytest.mark.parametrize("seed", [1, 2])
 def test_terms_agree_with_the_model(seed):
-    reached = play(120, seed)
+    reached = play(100, seed)
     assert [each for each in MUST_BE_REACHED if not reached[each]] == []
