@@ -273,6 +273,9 @@ class Machine(Comparison, RuleBasedStateMachine):
         if work := self.graded_work(self.term):
             student, attempt = self.pick(work.items())
             parts = [name for name, part in self.term.labs[self.lab].items() if not part.optional]
+            if attempt.answers is None and self.chance(0.6):
+                self.waive()  # An unreadable file gains nothing by it.
+                attempt = self.graded_work(self.term)[student]
             for part in parts if attempt.answers is None else [self.pick(parts)]:
                 facts = self.new_mark(student, attempt, part, points := self.points_for(part))
                 self.adjust(student, facts, exercise=part, points=float(points))
@@ -343,6 +346,8 @@ class Machine(Comparison, RuleBasedStateMachine):
             facts = [Fact("chosen", attempt, not undo)] * (undo or attempt is not old)
             options = {"attempt": attempts.index(attempt) + 1, "undo": undo}
             self.adjust(student, facts, lambda: self.term.judge([attempt]), **options)
+            if attempt.answers is None:
+                self.waive()
 
     def waive(self):
         lab, part = self.lab, self.pick(self.term.labs[self.lab])
