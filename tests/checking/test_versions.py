@@ -62,10 +62,11 @@ def test_a_failing_answer_is_told_too(capsys):
     assert "Deprecated: `old()`" in checked(capsys, with_line("old()").replace("log2", "log"))
 
 
-def graded(answers, ticked=(ENTROPY,), html=f"<div>Checked with {THEIRS}</div>"):
+def graded(answers, ticked=(ENTROPY,), versions=THEIRS):
     notebook = json.loads(sitting().notebook(answers))
-    shown = [{"text/plain": [f"✓ {name}: all 3 checks pass"], "text/html": html} for name in ticked]
-    outputs = [{"output_type": "display_data", "data": data} for data in shown]
+    shown = [{"text/plain": [f"✓ {name}: all 3 checks pass"]} for name in ticked]
+    about = {"text/html": {"checked_with": versions}}
+    outputs = [{"output_type": "display_data", "data": data, "metadata": about} for data in shown]
     notebook["cells"].append({"cell_type": "code", "source": "", "outputs": outputs})
     return judge(FIRST).submission(json.dumps(notebook).encode())
 
@@ -91,9 +92,9 @@ def test_a_tick_that_fails_here_goes_to_a_person_and_earns_nothing_itself(cell):
     assert ENTROPY in note and THEIRS in note and installed_versions() in note
 
 
-@pytest.mark.parametrize("html", [None, 7, "Checked with Python <script>", "Checked with =1+1<"])
-def test_a_tick_without_readable_versions_goes_to_a_person_too(html):
-    result = graded({ENTROPY: with_line("1 / 0")}, html=html)
+@pytest.mark.parametrize("versions", [None, 7, "Python <script>", "=1+1"])
+def test_a_tick_without_readable_versions_goes_to_a_person_too(versions):
+    result = graded({ENTROPY: with_line("1 / 0")}, versions=versions)
     assert for_a_person(result) == [ENTROPY] and "were not saved" in result.notes[0]
 
 

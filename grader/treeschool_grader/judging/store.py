@@ -44,6 +44,8 @@ class ResultStore:
         self._path = course.private / "results.db"
         self._db = sqlite3.connect(self._path)
         with self._transaction() as db:
+            # Waiting for the disk would hold the workers up, and a kill needs no such care.
+            db.execute("pragma synchronous = off")
             db.executescript(_SCHEMA)
 
     def __enter__(self) -> ResultStore:

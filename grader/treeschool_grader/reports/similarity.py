@@ -13,6 +13,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations
 
 import numpy as np
@@ -88,7 +89,7 @@ def model_texts(lab: CourseLab) -> dict[str, str]:
     return {**lab.exercises, WORDS: "\n\n".join(written)}
 
 
-def _shingles(text: str, part: str, names: Collection[str]) -> set[int]:
+def _shingles(text: str, part: str, names: frozenset[str]) -> set[int]:
     if part == WORDS:
         # Chinese and Japanese have no spaces, so each of their signs counts as a word.
         tokens, run = re.findall(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+", text.casefold()), _WORD_RUN
@@ -106,7 +107,8 @@ def _in_both(a: np.ndarray, b: np.ndarray) -> int:
     return len(set(a.tolist()).intersection(b.tolist()))
 
 
-def _is_variable(token: str, following: str, names: Collection[str]) -> bool:
+@lru_cache(maxsize=4096)
+def _is_variable(token: str, following: str, names: frozenset[str]) -> bool:
     is_call = following == "(" and (token in _BUILTINS or token in names)
     return token.isidentifier() and token not in _COMMON_NAMES and not is_call
 

@@ -127,7 +127,6 @@ def show(exercises: Sequence[Feedback], before: str = "", after: str = "") -> No
         return
     above, below = (f"<p>{with_code(words)}</p>" if words else "" for words in (before, after))
     page = above + "".join(map(as_html, exercises)) + below
-    # The grader reads this line. The plain text lacks it, and so is the same on every machine.
-    versions = escape(CHECKED_WITH + installed_versions())
-    page += f'<div style="font-size: 0.8em; opacity: 0.7">{versions}</div>'
-    ipython.display.display({"text/plain": text, "text/html": page}, raw=True)
+    # The grader reads the versions. As metadata, they leave the output the same on every machine.
+    about = {"text/html": {CHECKED_WITH: installed_versions()}}
+    ipython.display.display({"text/plain": text, "text/html": page}, metadata=about, raw=True)

@@ -70,7 +70,7 @@ class StudentCode:
         code = "\n".join(sources.values())
         for name in self.lab.exercises:
             heading = _HEADING.format(re.escape(name))
-            if not re.search(rf"{heading}|\b{name} *= *lambda", code):
+            if not (re.search(heading, code) or re.search(rf"\b{name} *= *lambda", code)):
                 found = [n for n, c in cells.items() if re.search(f"(?m)^{heading}", c.source)]
                 for number in found[-1:]:
                     sources[number] = cells[number].source[:100_000]

@@ -100,10 +100,10 @@ def _script(content: bytes) -> Document:
     return Document(script_cells(source), is_script=True)
 
 
-def saved_outputs(cell: Cell, media_type: str) -> Iterator[str]:
-    """Yield the text of each output that was saved with a cell, in one form such as `text/html`."""
+def saved_outputs(cell: Cell, *keys: str) -> Iterator[str]:
+    """Yield the text that these keys lead to, in each output that was saved with a cell."""
     for output in _at(cell.saved, "outputs", kind=list) or []:
-        yield _joined(_at(output, "data", media_type, kind=object))
+        yield _joined(_at(output, *keys, kind=object))
 
 
 def _joined(lines: Any) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 START, END = "### START CODE HERE ###", "### END CODE HERE ###"
@@ -32,6 +33,7 @@ class Cell:
     saved: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
 
+@lru_cache(maxsize=256)
 def squeezed(text: str) -> str:
     """Remove all white space, so that texts compare equal whatever their spacing."""
     return "".join(text.split())

@@ -10,10 +10,10 @@ from importlib import metadata
 
 from treeschool.notebook.document import Document, saved_outputs
 
-CHECKED_WITH = "Checked with "
+CHECKED_WITH = "checked_with"
 _LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "xgboost", "xgboost-cpu")
 _TICK = re.compile(r"(?m)^✓ (.{1,200}): (?:all \d+ checks pass|the check passes)$")
-_VERSIONS = re.compile(CHECKED_WITH + r"(Python [\w.+, -]{1,200})<")
+_VERSIONS = re.compile(r"Python [\w.+, -]{1,200}")
 
 
 @cache
@@ -33,9 +33,10 @@ def saved_ticks(document: Document) -> dict[str, str]:
     """
     ticks = {}
     for cell in document.cells:
-        texts, pages = saved_outputs(cell, "text/plain"), saved_outputs(cell, "text/html")
-        for text, page in zip(texts, pages, strict=True):
-            versions = _VERSIONS.search(page)
+        texts = saved_outputs(cell, "data", "text/plain")
+        notes = saved_outputs(cell, "metadata", "text/html", CHECKED_WITH)
+        for text, note in zip(texts, notes, strict=True):
+            versions = _VERSIONS.fullmatch(note)
             for exercise in _TICK.findall(text):
-                ticks[exercise] = versions[1] if versions else "versions that were not saved"
+                ticks[exercise] = versions[0] if versions else "versions that were not saved"
     return ticks

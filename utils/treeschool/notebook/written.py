@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from treeschool.notebook.roles import GRADED, PLACEHOLDER, WRITTEN, Cell, squeezed
 from treeschool.notebook.statements import is_blank
@@ -164,8 +165,15 @@ def _likeness(cell: Cell, original: Cell | None) -> float:
     """Return the share of their words that two text cells have in common, plus 1 for one id."""
     if original is None or cell.kind == "code" or _is_answer(cell):
         return 0
-    words, known = set(cell.source.split()), set(original.source.split())
-    return ((cell.id or "") == original.id) + len(words & known) / max(len(words | known), 1)
+    words, known = _words(cell.source), _words(original.source)
+    shared = len(words & known)
+    return ((cell.id or "") == original.id) + shared / max(len(words) + len(known) - shared, 1)
+
+
+# A lesson's cells are the same in every notebook of a class.
+@lru_cache(maxsize=256)
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
 
 
 def _is_stray(cell: Cell, around: Sequence[Cell]) -> bool:
