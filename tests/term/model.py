@@ -7,7 +7,7 @@ in hours from now, so it is past if it is negative.
 
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from math import ceil, floor
+from math import ceil
 
 REAL, UNTOUCHED, UNREADABLE = 2, 1, 0
 FINAL = "final"
@@ -97,8 +97,8 @@ class Grade:
 
 
 def rounded(number):
-    """Round to two decimals as a spreadsheet does: a half goes up."""
-    return Fraction(floor(number * 100 + Fraction(1, 2)), 100)
+    """Round a float to two decimals. Which way an exact half goes depends on how it was made."""
+    return Fraction(f"{number:.2f}")
 
 
 def _tests(parts):
@@ -351,7 +351,7 @@ class Term:
         percent = self.percent_off(attempt, ids)
         if percent is None and (points or reasons):
             reasons.add("unknown lateness")
-        penalty = rounded(points * Fraction(percent or 0, 100))
+        penalty = rounded((percent or 0) / 100 * float(points))
         status = "waiting" if reasons else "graded"
         return Grade(status, points - penalty, maximum, penalty, frozenset(reasons), any(extras))
 
@@ -371,18 +371,24 @@ class Term:
             if grade.status == "waiting":
                 reasons.add("a lab that waits")
             if grade.status != "no submission":
-                counted.append((100 * Fraction(grade.points) / grade.maximum, weight))
+                percent = 100 * Fraction(grade.points) / grade.maximum
+                counted.append(
+                    (percent, weight, lab, 100 * float(grade.points) / float(grade.maximum))
+                )
             elif (deadline := self.deadline(lab, self.ids(*self.team(lab, student)))) is None:
                 reasons.add("no due date")
             elif deadline < 0:
-                counted.append((Fraction(0), weight))
+                counted.append((Fraction(0), weight, lab, 0.0))
         counted.sort(key=lambda each: (each[0], -each[1]))
         kept = counted[self.policy.drop_lowest :] or counted[-1:]
         status = "waiting" if reasons else "graded" if kept else "none"
         final = Grade(status, reasons=frozenset(reasons))
         if not kept:
             return final
-        mean = sum(percent * weight for percent, weight in kept) / sum(w for _, w in kept)
+        kept.sort(key=lambda each: each[2])
+        mean = sum(weight * percent for _, weight, _, percent in kept) / sum(
+            each[1] for each in kept
+        )
         return replace(final, points=rounded(mean))
 
     def grades(self):

@@ -28,20 +28,20 @@ def hand_in(course, student, share, words="", day="03-01"):
     take(course, folder)
 
 
-def test_a_half_is_rounded_up_in_a_penalty_and_in_a_final_grade(course):
+def test_a_half_in_a_penalty_or_a_final_grade_is_rounded_as_in_every_release(course):
     write_lab(course, LAB, {"compute_entropy": 6}, {"written": 2})
     hand_in(course, "ada", 0.375)
     hand_in(course, "bo", 0.75, day="03-02")
     rows, _ = table(course, ["all"])
-    assert rows["ada"]["final"] == "28.13"
-    assert rows["bo"][f"{LAB} late penalty"] == "1.13"
+    assert rows["ada"]["final"] == "28.12"
+    assert rows["bo"][f"{LAB} late penalty"] == "1.12"
 
 
-def test_a_half_is_rounded_up_in_an_upload(course):
+def test_a_half_in_an_upload_is_rounded_as_in_every_release(course):
     write_lab(course, LAB, {"compute_entropy": 6}, {"written": 2})
     hand_in(course, "1001", 0.75)
     upload, _ = exported(course, "canvas", CANVAS_SHEET)
-    assert column(upload, 5)[2] == "5.63"
+    assert column(upload, 5)[2] == "5.62"
 
 
 def test_a_question_can_be_waived_when_all_have_full_points_from_the_tests(course):

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from treeschool_grader.course.settings import FinalPolicy
 from treeschool_grader.grades.lab_grades import StudentGrade
-from treeschool_grader.grades.rounding import two_decimals
 from treeschool_grader.grades.waits import Reason, Wait
 
 
@@ -68,6 +67,4 @@ def final_grade(policy: FinalPolicy, labs: Sequence[StudentGrade], now: datetime
     kept = [lab for lab in percents if lab not in dropped]
     mean = sum(weights[lab] * percents[lab] for lab in kept) / sum(weights[lab] for lab in kept)
     is_behind = min(mean, max(list(percents.values())[-2:])) < policy.behind_percent
-    return FinalGrade(
-        two_decimals(mean) if has_numbers else None, percents, dropped, waits, is_behind
-    )
+    return FinalGrade(round(mean, 2) if has_numbers else None, percents, dropped, waits, is_behind)

@@ -12,7 +12,6 @@ from treeschool_grader.course.term import LabFacts, Term
 from treeschool_grader.grades.deadlines import Deadline, Lateness, deadline_of, lateness
 from treeschool_grader.grades.inputs import Outline, Verdict
 from treeschool_grader.grades.parts import PartGrade, part_grades
-from treeschool_grader.grades.rounding import two_decimals
 from treeschool_grader.grades.waits import Reason, Wait
 from treeschool_grader.grades.work import Team, Work, WorkFinder, teams_of
 
@@ -161,7 +160,7 @@ def _totalled(grade: StudentGrade, settings: Settings) -> StudentGrade:
     score, waits, policy = round(max(earned, 0.0), 4), grade.waits, settings.late
     if grade.lateness.doubt and policy.percent_per_day and policy.max_percent and (score or waits):
         waits = [*waits, Wait(Reason.LATENESS, f"Lateness is unsure: {grade.lateness.doubt}.")]
-    penalty = min(two_decimals(grade.lateness.fraction * score), score)
+    penalty = min(round(grade.lateness.fraction * score, 2), score)
     return grade._replace(
         status="waiting" if waits else "graded",
         provisional=round(score - penalty, 4),

@@ -11,7 +11,6 @@ from typing import NamedTuple
 from treeschool_grader.course.names import listed
 from treeschool_grader.course.sheets import NUMBER, Sheet, cell, plain
 from treeschool_grader.errors import UsageError
-from treeschool_grader.grades.rounding import two_decimals
 from treeschool_grader.platforms.base import Enrolled
 
 DECIMAL = re.compile(r"\d+([.,])\d{1,2}")
@@ -143,13 +142,13 @@ class Filling:
 
     def put_grade(self, row: int, student: str, points: float) -> None:
         old = number_in(self.text_in(row))
-        if old is not None and old != two_decimals(points):
+        if old is not None and old != round(points, 2):
             self.warn("another grade in the sheet was replaced", student)
         self.put_number(row, points)
         self.given[row] = student
 
     def put_number(self, row: int, number: float) -> None:
-        text = f"{two_decimals(number):.2f}"
+        text = f"{number:.2f}"
         self._sheet.put(row, self.column, text.replace(".", self._decimal_mark))
 
     def comment_for(self, row: int) -> Sequence[str]:
