@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import count
@@ -61,18 +62,21 @@ def test_the_number_of_jobs_changes_nothing(new_course, unbroken):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends Unix signals")
-@pytest.mark.parametrize("how", ["kill", "ctrl-c", "kill a worker"])
+@pytest.mark.parametrize("how", ["kill", "ctrl-c", "ctrl-c twice", "kill a worker"])
 def test_a_stopped_run_leaves_no_process_and_is_finished_by_the_next(new_course, unbroken, how):
     with started(enrol(new_course, SIZE)) as grader:
         wait_until(lambda: n_results(new_course) > 0)
         family = psutil.Process(grader.pid).children(recursive=True)
         if how == "kill":
             grader.kill()
-        elif how == "ctrl-c":
+        elif how.startswith("ctrl-c"):
             os.killpg(grader.pid, signal.SIGINT)
+            if how.endswith("twice"):
+                time.sleep(0.03)
+                os.killpg(grader.pid, signal.SIGINT)
         else:
             next(each for each in family if "spawn_main" in "".join(each.cmdline())).kill()
-        said = grader.communicate()[1].decode()
+        said = grader.communicate(timeout=120)[1].decode()
     assert grader.returncode != 0 and "Traceback" not in said
     alive = psutil.wait_procs(family, timeout=10)[1]
     assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []

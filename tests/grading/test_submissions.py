@@ -26,6 +26,8 @@ def graded(course, tmp_path_factory):
     for student, kind in odd_class(course).items():
         files = kind.files if isinstance(kind.files, dict) else {f"{FIRST}.ipynb": kind.files}
         hand_in(download / student, files)
+    # This classmate's file is in submitted/ while the others are judged.
+    grade(course, 1, download / "moved")
     return grade(course, 1, download)["by_student"]
 
 

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 import pytest
 
 from instructor.handing_in import LAB, NEXT_LAB, configure, new_course, write
+from term.stand_in import write_lab
 from treeschool_grader.course.settings import Settings, load_settings
 from treeschool_grader.errors import UsageError
 from treeschool_grader.release.package_files import TEMPLATES
@@ -28,8 +29,10 @@ def test_the_template_states_the_defaults(course, encoding):
 
 def test_the_templates_examples_work(course):
     text = re.sub(r"(?m)^# (?=\w+ = |\[\[)", "", TEMPLATE.read_text())
+    write_lab(course, "05_pruning", {}, {})
     write(course.root / "course.toml", text)
     settings = load_settings(course)
+    assert settings.count_optional == {"05_pruning"}
     assert list(settings.due) == [LAB, NEXT_LAB]
     assert settings.extensions["ada", LAB].days == 3
 

@@ -64,6 +64,7 @@ def test_an_open_extension_from_a_list_is_no_zero_and_keeps_the_lab_open(course)
     assert finals(course)[0] == "40" and why_open(course, NEXT_LAB) is None
     take_dates(course, sheet(course, "student,lab,until\n1001,2,2999-01-01"), None)
     assert finals(course)[0] == "80" and "open until 2999" in why_open(course, NEXT_LAB)
+    assert "leaves out a lab that is still open: 1001." in table(course, ["all"])[1]
 
 
 @pytest.mark.parametrize("word", ["EX", "ex", "N/A"])
@@ -171,6 +172,23 @@ def test_each_members_file_keeps_its_own_time(course):
     assert [each.points for each in grades_of(course).values()] == [6.4, 6.4, None]
     take_teams(course, sheet(course, "student,team\n1001,\n1002,"), [LAB])
     assert [each.points for each in grades_of(course).values()] == [8, 6.4, None]
+
+
+def test_a_team_is_told_whose_file_is_set_aside(course):
+    for student in (1001, 1002):
+        canvas(course, student, student, work(student))
+    done = take_teams(course, sheet(course, "student,team\n1001,Oak\n1002,Oak"), [LAB])
+    assert "not that of 1002" in done.warnings[0] and "1001 --attempt 2" in done.warnings[0]
+    page = course.feedback("1002", LAB).read_text(encoding="utf-8")
+    assert "The file of Example, Ada (1001) counts" in page
+
+
+def test_likely_slips_are_warned_of(course, tmp_path):
+    run = take(course, write(tmp_path / f"Copy of {LAB}.ipynb", work(1)))
+    assert "is named after the lab" in run.outcome.warnings[0]
+    canvas(course, 1001, 501, work(1))
+    done = take_marks(course, LAB, [sheet(course, "student,question,points\n1001,written,1")])
+    assert done.warnings[0].startswith("These blank answers got points: 1001.")
 
 
 def test_taking_a_join_back_leaves_the_earlier_ones(tmp_path):

@@ -118,6 +118,9 @@ def test_result_json_keeps_its_fields_and_their_meaning(released, regraded):
         name = path.relative_to(released / "course")
         old, new = (json.loads(file.read_bytes()) for file in (path, regraded.root / name))
         assert new["format"] >= old.pop("format")
+        for exercise in old["exercises"] if name.parts[1] == "wrong" else ():
+            # That notebook shows a tick for each exercise, which now asks for a person.
+            exercise["needs_person"] = exercise["status"] == "failed"
         assert_kept(old, new, (name,))
         for before, after in zip(old["exercises"], new["exercises"], strict=True):
             assert set(before["code"].splitlines()) <= set(after["code"].splitlines()), name

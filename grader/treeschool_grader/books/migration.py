@@ -131,7 +131,10 @@ class _OldLab:
         # The marks that a PDF or a blank file displaced were given to the attempt before it.
         is_empty = verdict and (verdict.unreadable or verdict.is_untouched)
         displaced = attempts[0] if is_empty and attempts[1:] == [judged] else None
-        yield from self._marks(judged, displaced, verdict)
+        # A known mistake explains a failure, so an old tick beside it must not make the grade wait.
+        exercises = result.exercises if result else []
+        settled = {each.test_id for each in exercises if each.needs_person or each.feedback.mistake}
+        yield from self._marks(judged, displaced, settled)
 
     def _attempts_of(self, student: str) -> list[ev.Attempt]:
         """Return the listed attempts, and last of all any other that is in submitted/."""
@@ -139,7 +142,9 @@ class _OldLab:
         attempts = [ev.Attempt(self._lab, student, **each) for each in listed]
         facts = Term([Step(datetime.now(UTC), None, attempts)]).labs[self._lab]
         submitted = Submitted(self._course, self._chooser, facts)
-        for news in submitted.news([student]):
+        for news in submitted.news(
+            [student] if self._course.submitted(student, self._lab).is_dir() else []
+        ):
             submitted.keep(news)
             for event in news.events:
                 if isinstance(event, ev.Dated):
@@ -183,14 +188,12 @@ class _OldLab:
         return verdict
 
     def _marks(
-        self, judged: ev.Attempt, displaced: ev.Attempt | None, verdict: Verdict | None
+        self, judged: ev.Attempt, displaced: ev.Attempt | None, settled: set[str]
     ) -> Iterator[ev.Marked]:
+        """Yield the marks. Parts in `settled` need no person, unless the gradebook flags them."""
         typed, remarks = self._typed.get(judged.student, {}), self._remarks.get(judged.student, {})
-        doubtful = (
-            {id for id, score in verdict.scores.items() if score.needs_person} if verdict else set()
-        )
         answers = {part.id: part.answer_id for part in self._outline.parts}
-        for part in sorted(typed.keys() | doubtful):
+        for part in sorted(typed.keys() | settled):
             points, extra, is_flagged, comment = typed.get(part, Typed())
             remark = remarks.get(answers.get(part) or re.sub("^hidden_", "answer_", part)) or ""
             worth = _MARKED_FROM.match(remark)
@@ -210,7 +213,7 @@ class _OldLab:
                 extra,
                 comment,
                 tuple(items),
-                is_resolved=part in doubtful and not is_flagged,
+                is_resolved=part in settled and not is_flagged,
                 is_doubted=is_doubted and not displaced,
             )
             if mark.has_points or mark.comment or mark.is_resolved:

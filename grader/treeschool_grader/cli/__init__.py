@@ -21,6 +21,9 @@ from treeschool_grader.cli import (  # noqa: F401
 from treeschool_grader.cli.common import app
 from treeschool_grader.errors import GraderError, UsageError
 
+# The exit status after Ctrl-C.
+INTERRUPTED = 130
+
 
 def main() -> None:
     # The work is spread by process, so NumPy's own threads would only compete.
@@ -30,6 +33,14 @@ def main() -> None:
         sys.stdout.reconfigure(errors="replace")
     try:
         app()
+    except SystemExit as ending:
+        if ending.code != INTERRUPTED:
+            raise
+        typer.echo("treeschool: interrupted. Run the command again to finish it.", err=True)
+        sys.stdout.flush()
+        # After a second Ctrl-C, Python would wait for ever for workers that it had not yet told to
+        # stop. They end by themselves when this process does.
+        os._exit(INTERRUPTED)
     except (UsageError, GraderError, OSError) as error:
         typer.echo(f"treeschool: {error}", err=True)
         sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -97,6 +97,13 @@ def _warn(
         if not books.term.labs[lab].attempts:
             concerns.note("Nothing has been handed in", lab)
             continue
+        for student, grade in grades.students.items() if is_term and grades.work else ():
+            if (
+                grade.status == "no submission"
+                and grade.deadline
+                and grade.deadline.time > books.now
+            ):
+                concerns.warn("the final grade leaves out a lab that is still open", lab, student)
         tests = fingerprint(books.lab(lab))
         if any(g.verdict and g.verdict.stamp["tests"] != tests for g in grades.work.values()):
             concerns.warn(

@@ -6,6 +6,7 @@ A list is checked to its last row before anything is recorded.
 from __future__ import annotations
 
 import re
+import shlex
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -68,7 +69,21 @@ def take_teams(course: Course, path: Path, labs: Sequence[str]) -> Outcome:
         )
         lines = [f"{team}: {', '.join(sorted(teams[team]))}" for team in sorted(teams)]
         command = f"teams {path.name} --labs {','.join(labs)}"
-        return finish(books, command, lines or ["There are no teams now."])
+        warnings = [warning for lab in labs for warning in _set_aside(books, lab)]
+        return finish(books, command, lines or ["There are no teams now."], warnings)
+
+
+def _set_aside(books: Books, lab: str) -> Iterator[str]:
+    """Yield a warning for each team in which one member's file displaces another's."""
+    grades = books.grades.labs.get(lab)
+    for sender, grade in grades.work.items() if grades else ():
+        if grade.team.name and (work := grade.work) and not work.choice:
+            if others := [each for each in work.attempts if each.student != sender]:
+                yield (
+                    f"{lab}, {grade.team.name}: the file of {sender} counts, and not that of "
+                    f"{others[-1].student}. To count that one: `treeschool adjust {lab} "
+                    f"{shlex.quote(grade.student)} --attempt {work.number_of(others[-1])}`"
+                )
 
 
 def take_dates(course: Course, path: Path, lab: str | None) -> Outcome:

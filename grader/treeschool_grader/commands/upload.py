@@ -184,8 +184,8 @@ class Uploader:
                 files |= own
             else:
                 concern = (
-                    "no feedback is in the zip, since nothing of theirs came from the platform "
-                    "under a name that it takes feedback for (send them their page from feedback/)"
+                    "no feedback is in the zip, since the platform has no latest file of theirs "
+                    "that can carry it (send them their page from feedback/)"
                 )
                 self._concerns.warn(concern, lab, student)
         return zipped(files, ZIP_COMMENT)

@@ -25,7 +25,7 @@ class Reason(Enum):
     REWRITTEN = "an answer was rewritten after it was marked", _GIVE_POINTS
     REWEIGHTED = "a mark does not fit what its answer is worth", _GIVE_POINTS
     NEEDS_PERSON = "an exercise needs a person", _GIVE_POINTS
-    PREDATES = "the notebook is older than an exercise", _GIVE_POINTS
+    PREDATES = "the notebook is older than an exercise, which you may also waive", _GIVE_POINTS
     LATENESS = "lateness would cost points, and is not known", "treeschool dates FILE --lab {lab}"
     MISSING = (
         "work is missing, and has no known deadline",

@@ -85,6 +85,12 @@ def take_in(
             taken += uploads
         update_unplaced(course, lab, outside, sorter, taken, settings)
     intake.students.update(by_student)
+    intake.warnings += [
+        f"A file is named after the lab, and so stands as the student {student!r}. To give it to "
+        "somebody, run `treeschool undo`, rename it to their id, and take it in again."
+        for student in by_student
+        if lab.casefold() in student.casefold() and student not in term.people.names
+    ]
     return intake
 
 

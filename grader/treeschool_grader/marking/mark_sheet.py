@@ -9,8 +9,8 @@ from pathlib import Path
 from treeschool_grader.course.rubric import RubricItem, read_items
 from treeschool_grader.course.sheets import cell, read_list
 
-_NEEDED = ("student", "question", "points", "comment")
-_OPTIONAL = ("rubric", "missed", "out of", "marker", "lab", "version", "name")
+_NEEDED = ("student", "question", "points")
+_OPTIONAL = ("comment", "rubric", "missed", "out of", "marker", "lab", "version", "name")
 _NUMBER = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?")
 # The page puts an apostrophe wherever a spreadsheet might see a formula begin.
 _GUARD = re.compile(r"(^|[;\t\n])'(?=[' ]*[-=+@])")

@@ -11,6 +11,7 @@ from pathlib import Path
 from treeschool_grader.books import Books, Outcome, finish, open_books
 from treeschool_grader.course import Course
 from treeschool_grader.course.events import Marked
+from treeschool_grader.course.names import listed
 from treeschool_grader.course.rubric import RubricItem, points_for
 from treeschool_grader.errors import UsageError
 from treeschool_grader.marking.answers import Answer, class_answers
@@ -46,6 +47,9 @@ def take_marks(
             for row in rows
             if row.points is None and row.comment and not row.is_clear
         ]
+        if blank := [a.student for a, mark in changed if mark.points and a.graded.automatic == 0]:
+            question = "Is the sheet another lab's? `treeschool undo` takes it back"
+            warnings.append(f"These blank answers got points: {listed(blank)}. {question}.")
         names = [path.name for path in paths] + (["--replace"] if replace else [])
         # So that taking a sheet again finishes a run that was cut short.
         books.touched.add(lab)
@@ -83,8 +87,8 @@ class _Review:
         faults += self._rubric_conflicts(by_answer)
         if faults:
             more = len(faults) - _FAULTS_LISTED
-            listed = [*faults[:_FAULTS_LISTED], *([f"and {more} more"] if more > 0 else [])]
-            raise UsageError("\n  ".join(["No mark was taken in.", *listed]))
+            shown = [*faults[:_FAULTS_LISTED], *([f"and {more} more"] if more > 0 else [])]
+            raise UsageError("\n  ".join(["No mark was taken in.", *shown]))
         return marks
 
     def _rubric_conflicts(self, rows: dict[tuple[str, str], list[Row]]) -> Iterator[str]:

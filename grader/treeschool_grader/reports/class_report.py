@@ -97,6 +97,7 @@ def report_page(
         unplaced=unplaced,
         maximum=own.automatic_maximum,
         points=points,
+        waived=sorted({p.part.name for g in own.work.values() for p in g.parts if p.is_waived}),
         bands=_bands(points, own.automatic_maximum),
         analysis=Markup(analysis.html),
         missing=missing_students(own, notes),

@@ -93,6 +93,9 @@ class Notes:
         if grade.work and grade.team.name:
             members = "; ".join(map(self.people.label, grade.team.students))
             notes.append(f"The work of {grade.team.name}: {members}.")
+            if len({each.student for each in grade.work.attempts}) > 1:
+                sender = self.people.label(grade.work.attempt.student)
+                notes.append(f"Several members handed in. The file of {sender} counts.")
         return notes
 
     def on_intake(self, grade: StudentGrade) -> Iterator[str]:

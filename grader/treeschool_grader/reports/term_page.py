@@ -38,4 +38,8 @@ def _cell(grade: StudentGrade, final: FinalGrade) -> str:
         return f"{grade.percent:.0f}{'*' if grade.waits else ''}"
     if grade.status != "no submission":
         return grade.status
-    return "missed" if grade.lab in final.percents else "–*" if grade.lab in final.waits else "–"
+    if grade.lab in final.percents:
+        return "missed"
+    if grade.lab in final.waits:
+        return "–*"
+    return f"due {grade.deadline.time:%m-%d}" if grade.deadline else "–"
