@@ -19,6 +19,7 @@ from treeschool_grader.course.term import Term
 from treeschool_grader.errors import UsageError
 from treeschool_grader.grades import Grades, grades
 from treeschool_grader.grades.inputs import Outline
+from treeschool_grader.grades.lab_grades import LabGrades
 from treeschool_grader.intake.lab_file import Chooser
 from treeschool_grader.intake.submitted import News, Submitted, acknowledge, folders_in
 from treeschool_grader.judging.store import FINAL, ResultStore, Shown
@@ -108,6 +109,11 @@ class Books:
         ]
         outlines = {lab: self.outline(lab) for lab in in_use}
         return grades(self.term, self.settings, outlines, self.verdicts, self.now)
+
+    def lab_grades(self, lab: str) -> LabGrades:
+        """Return one lab's grades, which is quicker than the whole term's."""
+        outlines = {lab: self.outline(lab)}
+        return grades(self.term, self.settings, outlines, self.verdicts, self.now).labs[lab]
 
     def include(self, labs: Iterable[str]) -> None:
         """Let the grades cover these labs too, though they may have no work."""

@@ -1,5 +1,6 @@
 """The `treeschool` command. Each command imports its own work, so that `--help` is quick."""
 
+import gc
 import io
 import os
 import sys
@@ -29,6 +30,8 @@ def main() -> None:
     # The work is spread by process, so NumPy's own threads would only compete.
     if "lab" not in sys.argv[1:2]:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A large term is a million small objects with no cycles, which Python would search too often.
+    gc.set_threshold(200_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:

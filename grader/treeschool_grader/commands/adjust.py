@@ -96,7 +96,7 @@ def _changes_nothing(grade: StudentGrade, event: Event) -> bool:
 
 def grade_of(books: Books, lab: str, name: str) -> StudentGrade:
     """Return the grade of a student or, for the id of a team's folder, of its first member."""
-    student, grades = books.student(name), books.grades.labs[lab]
+    student, grades = books.student(name), books.lab_grades(lab)
     if grade := grades.students.get(student) or grades.work.get(student):
         if grade.student != student:
             raise UsageError(
@@ -181,7 +181,7 @@ def waive(course: Course, lab: str, exercise: str, undo: bool = False) -> Outcom
         if (name in books.term.labs[lab].waived) == undo:
             books.add([Waived(lab, name, not undo)])
             books.commit(f"waive {lab} {name}{' --undo' if undo else ''}")
-        grades = books.grades.labs[lab].work.values()
+        grades = books.lab_grades(lab).work.values()
         late = [g for g in grades if any(wait.reason is Reason.NOT_GRADED for wait in g.waits)]
         if late:
             _judge_if_new(books, lab, [_work_of(each).attempt for each in late])

@@ -53,7 +53,7 @@ def class_answers(books: Books, lab: str) -> Answers:
     if not books.lab(lab).questions:
         raise UsageError(f"{lab} has no question in words.")
     answers = {}
-    for student, grade in books.grades.labs[lab].work.items():
+    for student, grade in books.lab_grades(lab).work.items():
         for graded in grade.parts:
             if graded.part.is_written and grade.work and grade.verdict:
                 if graded.wait and graded.wait.reason is Reason.NOT_GRADED:

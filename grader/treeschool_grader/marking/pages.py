@@ -72,7 +72,7 @@ def _file_stems(lab: str, markers: Sequence[str]) -> dict[str, str]:
 
 
 def _warnings(books: Books, lab: CourseLab) -> Iterator[str]:
-    tests, work = fingerprint(lab), books.grades.labs[lab.name].work
+    tests, work = fingerprint(lab), books.lab_grades(lab.name).work
     if stale := [s for s, g in work.items() if not g.verdict or g.verdict.stamp["tests"] != tests]:
         yield (
             f"The work or the tests of {len(stale)} of the students have changed since grading. "

@@ -61,7 +61,7 @@ class _Review:
 
     def __init__(self, books: Books, lab: str, replace: bool) -> None:
         self._lab, self._answers = books.lab(lab), class_answers(books, lab)
-        self._work = books.grades.labs[lab].work
+        self._work = books.lab_grades(lab).work
         self._shares, self._replace = Shares.read(books.course, lab), replace
         self._senders: dict[str, set[str]] = defaultdict(set)
         for sender, grade in self._work.items():
