@@ -183,6 +183,13 @@ def test_a_team_is_told_whose_file_is_set_aside(course):
     assert "The file of Example, Ada (1001) counts" in page
 
 
+def test_a_page_that_is_taken_back_leaves_the_instructors_own_files(course):
+    canvas(course, 1001, 501, work(1))
+    note = write(course.feedback("1001", LAB).with_name("my note.txt"), "See me.")
+    undo(course)
+    assert list(note.parent.iterdir()) == [note]
+
+
 def test_likely_slips_are_warned_of(course, tmp_path):
     run = take(course, write(tmp_path / f"Copy of {LAB}.ipynb", work(1)))
     assert "is named after the lab" in run.outcome.warnings[0]

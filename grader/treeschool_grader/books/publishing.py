@@ -6,10 +6,11 @@ command may be killed anywhere, and the next one finishes its work.
 
 from __future__ import annotations
 
-import shutil
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 from treeschool_grader.books.books import Books
@@ -113,6 +114,14 @@ def write_term_page(books: Books) -> None:
     write_whole(books.course.term_report, page)
 
 
+def _withdraw(folder: Path, *names: str) -> None:
+    """Delete our own files from a folder, and the folder too unless a person has added to it."""
+    for name in (*RECEIPTS, *names):
+        (folder / name).unlink(missing_ok=True)
+    with suppress(OSError):
+        folder.rmdir()
+
+
 class _LabPages:
     """All that shows one lab's grades: submitted/, the gradebook, feedback/ and the report."""
 
@@ -172,11 +181,12 @@ class _LabPages:
                 write_whole(course.feedback(name, lab), page)
                 if name in work and result:
                     self._write_autograded(name, grade, result, text)
-        for folder, kept in (("feedback", owed), ("autograded", senders)):
-            for name in course.students_in(folder, lab) - set(kept):
-                # A folder that is all stock nbgrader's is not ours to delete.
-                if folder == "feedback" or course.result(name, lab).exists():
-                    shutil.rmtree(course.root / folder / name / lab)
+        for name in course.students_in("feedback", lab) - owed.keys():
+            _withdraw(course.feedback(name, lab).parent, f"{lab}.html")
+        for name in course.students_in("autograded", lab) - senders:
+            # A folder that is all stock nbgrader's is not ours to delete.
+            if course.result(name, lab).exists():
+                _withdraw(course.autograded(name, lab), f"{lab}.ipynb", "result.json")
 
     def _result_json(self, grade: StudentGrade) -> str:
         if not (grade.work and grade.verdict):

@@ -40,8 +40,9 @@ def adjust(
     undo: bool = False,
 ) -> Outcome:
     """Make one adjustment to a student's grade or, with `undo`, take that one back."""
-    chosen = [exercise is not None, extra is not None, excuse, attempt is not None]
-    if sum(chosen) != 1 or (points is None) == (exercise is not None) and not (exercise and undo):
+    n_forms = sum([exercise is not None, extra is not None, excuse, attempt is not None])
+    lacks_points = exercise is not None and points is None and not undo
+    if n_forms != 1 or lacks_points or (points is not None and exercise is None):
         raise UsageError(
             "Give one of `--exercise NAME --points N`, `--extra N`, `--excuse` and `--attempt K`."
         )
@@ -95,7 +96,7 @@ def _changes_nothing(grade: StudentGrade, event: Event) -> bool:
 
 
 def grade_of(books: Books, lab: str, name: str) -> StudentGrade:
-    """Return the grade of a student or, for the id of a team's folder, of its first member."""
+    """Return the grade of the student who is named, or say why they have none."""
     student, grades = books.student(name), books.lab_grades(lab)
     if grade := grades.students.get(student) or grades.work.get(student):
         if grade.student != student:
@@ -182,9 +183,9 @@ def waive(course: Course, lab: str, exercise: str, undo: bool = False) -> Outcom
             books.add([Waived(lab, name, not undo)])
             books.commit(f"waive {lab} {name}{' --undo' if undo else ''}")
         grades = books.lab_grades(lab).work.values()
-        late = [g for g in grades if any(wait.reason is Reason.NOT_GRADED for wait in g.waits)]
-        if late:
-            _judge_if_new(books, lab, [_work_of(each).attempt for each in late])
+        ungraded = [g for g in grades if any(wait.reason is Reason.NOT_GRADED for wait in g.waits)]
+        if ungraded:
+            _judge_if_new(books, lab, [_work_of(each).attempt for each in ungraded])
         return finish(books, None, [f"{name} {'counts again' if undo else 'is waived'}."])
 
 

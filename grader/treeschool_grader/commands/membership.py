@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from treeschool_grader.books import Books, Outcome, finish, open_books
+from treeschool_grader.books import Outcome, finish, open_books
 from treeschool_grader.books.publishing import resumed
 from treeschool_grader.course import Course
 from treeschool_grader.course.events import Joined, Parted, Removed
@@ -24,19 +24,22 @@ def join(course: Course, pair: tuple[str, str] | None) -> Outcome:
             pairs = [(books.student(pair[0]), books.student(pair[1]))]
             if pairs[0][0] == pairs[0][1]:
                 raise UsageError(f"{pair[0]} and {pair[1]} are one student already.")
+        labs = books.term.labs.items()
+        senders = {lab: {each.student for each in facts.attempts.values()} for lab, facts in labs}
         for first, second in pairs:
             kept, other = people.main_id(first), people.main_id(second)
             if kept != other:
-                warnings += _check_join(books, kept, other)
+                warnings += _check_join(people, senders, kept, other)
                 books.add([Joined(kept, other)])
                 lines.append(f"{people.label(other)} is now {people.label(kept)}.")
         lines = lines or ["No roster has shown two ids to be one student's."]
         return finish(books, command, lines, warnings)
 
 
-def _check_join(books: Books, kept: str, other: str) -> Iterator[str]:
+def _check_join(
+    people: People, senders: dict[str, set[str]], kept: str, other: str
+) -> Iterator[str]:
     """Refuse a join that contradicts the record. Warn of each lab in which both have work."""
-    people = books.term.people
     if removed := [student for student in (kept, other) if student in people.removed]:
         raise UsageError(f"{removed[0]} was removed. Run `treeschool remove --undo` first.")
     sides = set(people.ids_of(kept)), set(people.ids_of(other))
@@ -44,9 +47,8 @@ def _check_join(books: Books, kept: str, other: str) -> Iterator[str]:
         teams = people.listed_teams(lab).values()
         if sum(not (sides[0] | sides[1]).isdisjoint(members) for members in teams) > 1:
             raise UsageError(f"{kept} and {other} are in different teams for {lab}.")
-    for lab, facts in books.term.labs.items():
-        senders = {attempt.student for attempt in facts.attempts.values()}
-        if all(side & senders for side in sides):
+    for lab, with_work in senders.items():
+        if all(side & with_work for side in sides):
             yield (
                 f"{lab}: both ids have work. That of {kept} counts, unless it is unreadable or "
                 "untouched. `treeschool adjust --attempt` chooses another."
