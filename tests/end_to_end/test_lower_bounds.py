@@ -58,7 +58,9 @@ def test_a_term_at_the_lower_bounds(tmp_path):
 
     # The sandbox cannot store bytecode, so it would compile these again for each answer.
     run(python, "-c", "import pandas, sklearn.ensemble, sklearn.utils.estimator_checks, xgboost")
-    names = re.findall(r"(?m)^  (\w[\w-]*)", run(treeschool, "--help").partition("Commands:")[2])
+    names = re.findall(
+        r"(?m)^  (\w[\w-]*)", run(treeschool, "--help").partition("For students:")[2]
+    )
     assert "grade" in names
     for name in names:
         text = run(treeschool, name, "--help")
@@ -72,8 +74,18 @@ def test_a_term_at_the_lower_bounds(tmp_path):
         graded = json.loads(run(treeschool, "grade", lab, solved, "--json", cwd=course))
         (work,) = graded["submissions"]
         assert work["points"] == work["max_points"], work
-    run(treeschool, "export", *LABS, "--to", "csv", "--out", "grades.csv", cwd=course)
-    assert "solver,solver,10,12,0,graded" in (course / "grades.csv").read_text()
+    run(
+        treeschool,
+        "export",
+        *LABS,
+        "--to",
+        "csv",
+        "--out",
+        "grades.csv",
+        "--provisional",
+        cwd=course,
+    )
+    assert "solver,solver,10,12,0,provisional" in (course / "grades.csv").read_text()
 
     solution = course / f"solutions/{FIRST}/{FIRST}.ipynb"
     solution.write_bytes(solution.read_bytes().replace(b"passes the public checks", b""))

@@ -63,8 +63,9 @@ def test_autograde_gives_our_points(new_course, tmp_path, lab):
     for student, content in notebooks.items():
         hand_in(new_course.submitted(student, lab), {f"{lab}.ipynb": content})
     ours = type(new_course)(shutil.copytree(new_course.root, tmp_path / "ours"))
-    points, total = points_of(grade(ours, lab)), sitting(lab).lab.total_points
-    assert points["untouched"] == 0 < points["wrong"] < points["right"] == total
+    counted = set(names) - set(sitting(lab).lab.uncounted(()))
+    points, total = points_of(grade(ours, lab)), sum(map(sitting(lab).lab.max_points, counted))
+    assert points["untouched"] == 0 < points["wrong"] < points["right"] == pytest.approx(total)
     nbgrader(new_course.root, "autograde", lab)
     assert stock_points(new_course, lab) == stock_points(ours, lab)
 
