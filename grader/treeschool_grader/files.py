@@ -16,8 +16,7 @@ def write_whole(path: Path, content: str | bytes) -> None:
     if path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data:
         return
     path.parent.mkdir(parents=True, exist_ok=True)
-    # One fixed name, so that what a killed run left is reused and does not pile up.
-    partial = path.with_name(f".{path.name}.partial")
+    partial = partial_of(path)
     try:
         partial.write_bytes(data)
         os.replace(partial, path)
@@ -27,6 +26,12 @@ def write_whole(path: Path, content: str | bytes) -> None:
         raise PermissionError(f"Cannot write {path}: {error.strerror}. {advice}") from None
     finally:
         partial.unlink(missing_ok=True)
+
+
+def partial_of(path: Path) -> Path:
+    """Return the file that `write_whole` leaves behind if it is killed."""
+    # One fixed name, so that what a killed run left is reused and does not pile up.
+    return path.with_name(f".{path.name}.partial")
 
 
 def digest(content: str | bytes) -> str:

@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 
 from treeschool_grader.course import Course
 from treeschool_grader.errors import UsageError
-from treeschool_grader.files import digest, write_whole
+from treeschool_grader.files import digest, partial_of, write_whole
 
 # Not hidden, so that nobody takes the folder for a finished one.
 JOURNAL = "UNFINISHED.json"
@@ -47,7 +47,7 @@ def roll_back(root: Path) -> str | None:
 
     If one of its files has been edited since, all of them stay as they are, so no work is lost.
     """
-    _partial(root / JOURNAL).unlink(missing_ok=True)
+    partial_of(root / JOURNAL).unlink(missing_ok=True)
     if not (root / JOURNAL).is_file():
         return None
     try:
@@ -60,7 +60,7 @@ def roll_back(root: Path) -> str | None:
         _digest(_content(root / name)) in (_digest(old[name]), files[name][1]) for name in old
     )
     for name in reversed(old) if is_untouched else ():
-        _partial(root / name).unlink(missing_ok=True)
+        partial_of(root / name).unlink(missing_ok=True)
         _put(root, name, old[name])
     (root / JOURNAL).unlink()
     return command if is_untouched else None
@@ -119,11 +119,6 @@ def _content(path: Path) -> bytes | None:
 
 def _digest(content: bytes | None) -> str | None:
     return None if content is None else digest(content)
-
-
-def _partial(path: Path) -> Path:
-    """Return the file that `write_whole` leaves behind if it is killed."""
-    return path.with_name(f".{path.name}.partial")
 
 
 def _put(root: Path, name: str, content: bytes | None) -> None:

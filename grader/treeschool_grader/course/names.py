@@ -55,10 +55,10 @@ def unused_name(wanted: str, taken: set[str]) -> str:
     return name
 
 
-def listed(students: Sequence[str]) -> str:
-    """Return the first few of these ids, and how many more there are."""
-    more = f" and {len(students) - MOST_NAMES} more" if len(students) > MOST_NAMES else ""
-    return ", ".join(students[:MOST_NAMES]) + more
+def listed(names: Sequence[str], most: int = MOST_NAMES) -> str:
+    """Return the first few of these names, and how many more there are."""
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
 
 
 def name_key(name: str) -> str:

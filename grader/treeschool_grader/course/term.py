@@ -42,6 +42,16 @@ class LabFacts:
         text = self.times.get(attempt.id, attempt.time)
         return datetime.fromisoformat(text) if text else None
 
+    def excusal_of(self, ids: Iterable[str]) -> ev.Excused | None:
+        """Return the excusal in force for a student, by the latest word on any of their ids."""
+        latest = max(filter(None, map(self.excusals.get, ids)), default=None)
+        return latest[1] if latest and latest[1].is_excused else None
+
+    def extra_of(self, ids: Iterable[str]) -> ev.ExtraGiven | None:
+        """Return the extra points in force for a student, by the same rule."""
+        latest = max(filter(None, map(self.extras.get, ids)), default=None)
+        return latest[1] if latest and latest[1].points else None
+
     def attempts_by_student(self) -> dict[str, list[ev.Attempt]]:
         """Return the attempts of each id, in the order that they were handed in."""
         found = defaultdict(list)

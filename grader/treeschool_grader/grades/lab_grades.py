@@ -118,10 +118,6 @@ def lab_grades(
         time = facts.time_of(work.attempt) if work else None
         for student in team.students:
             ids = people.ids_of(student)
-            excusals = [facts.excusals[each] for each in ids if each in facts.excusals]
-            extras = [facts.extras[each] for each in ids if each in facts.extras]
-            excusal = max(excusals)[1] if excusals and max(excusals)[1].is_excused else None
-            extra = max(extras)[1] if extras and max(extras)[1].points else None
             grade = StudentGrade(
                 *(lab, student, "no submission", maximum, team, deadline),
                 waits=waits,
@@ -130,8 +126,8 @@ def lab_grades(
                 parts=parts,
                 time=time,
                 lateness=late,
-                excusal=excusal,
-                extra=extra,
+                excusal=facts.excusal_of(ids),
+                extra=facts.extra_of(ids),
             )
             grades[student] = _totalled(grade, settings)
         if work:

@@ -10,6 +10,7 @@ from functools import cached_property
 
 from treeschool.notebook.open_file import FILES_MB, MOST_FILES
 from treeschool_grader.course import Course
+from treeschool_grader.course.names import listed
 from treeschool_grader.course.settings import MEGABYTE, Limits
 from treeschool_grader.intake.archives import unpack
 from treeschool_grader.intake.files import File, Refused
@@ -128,5 +129,4 @@ def _is_plain_name(part: str) -> bool:
 
 
 def _listed(files: Sequence[File]) -> str:
-    more = f" and {len(files) - 5} more" if len(files) > 5 else ""
-    return ", ".join(file.name for file in files[:5]) + more
+    return listed([file.name for file in files], most=5)

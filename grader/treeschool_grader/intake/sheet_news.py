@@ -50,9 +50,7 @@ def sheet_news(
         exempt = platform.exempt_rows(sheet, lab, every_lab) if platform else set()
         for student, row in zip(students, rows, strict=True):
             if student and row.row in exempt:
-                known = [term.labs[lab].excusals.get(each) for each in people.ids_of(student)]
-                last = max(filter(None, known), default=None)
-                if not (last and last[1].is_excused):
+                if not term.labs[lab].excusal_of(people.ids_of(student)):
                     yield Excused(lab, student, by_sheet=True)
 
 

@@ -20,7 +20,13 @@ from treeschool_grader.course.events import Attempt, Chosen, Dated, Event
 from treeschool_grader.course.term import LabFacts
 from treeschool_grader.course.times import iso, parse_timestamp, timestamp_text
 from treeschool_grader.files import write_whole
-from treeschool_grader.intake.files import File, folder_files, is_litter
+from treeschool_grader.intake.files import (
+    CHECKPOINTS,
+    DEEPEST_FOLDER,
+    File,
+    folder_files,
+    is_litter,
+)
 from treeschool_grader.intake.lab_file import Chooser
 from treeschool_grader.intake.originals import attempt_of, contents_digest, files_of, keep
 
@@ -222,9 +228,9 @@ def _listing(folder: str, depth: int = 0) -> list[Any]:
     found: list[Any] = []
     try:
         for entry in os.scandir(folder):
-            if entry.name == MARKER or is_litter(entry.name) or entry.name == ".ipynb_checkpoints":
+            if entry.name == MARKER or is_litter(entry.name) or entry.name == CHECKPOINTS:
                 continue
-            if entry.is_dir(follow_symlinks=False) and depth < 32:
+            if entry.is_dir(follow_symlinks=False) and depth < DEEPEST_FOLDER:
                 found.append([entry.name, _listing(entry.path, depth + 1)])
             else:
                 about = entry.stat(follow_symlinks=False)
@@ -239,7 +245,7 @@ def _contents(files: list[File]) -> list[tuple[str, bytes]]:
     return [
         (file.name, file.path.read_bytes())
         for file in files
-        if file.path and ".ipynb_checkpoints" not in file.parts
+        if file.path and CHECKPOINTS not in file.parts
     ]
 
 

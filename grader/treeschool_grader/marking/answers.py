@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from treeschool_grader.books import Books
 from treeschool_grader.course.events import Attempt
 from treeschool_grader.errors import UsageError
-from treeschool_grader.grades.lab_grades import StudentGrade
+from treeschool_grader.grades.lab_grades import LabGrades, StudentGrade
 from treeschool_grader.grades.parts import PartGrade
 from treeschool_grader.grades.waits import Reason
 
@@ -48,12 +47,13 @@ class Answer(NamedTuple):
 Answers = Mapping[tuple[str, str], Answer]
 
 
-def class_answers(books: Books, lab: str) -> Answers:
+def class_answers(grades: LabGrades) -> Answers:
     """Return every graded attempt's answers, by question and student."""
-    if not books.lab(lab).questions:
+    lab = grades.outline.lab
+    if not any(part.is_written for part in grades.outline.parts):
         raise UsageError(f"{lab} has no question in words.")
     answers = {}
-    for student, grade in books.lab_grades(lab).work.items():
+    for student, grade in grades.work.items():
         for graded in grade.parts:
             if graded.part.is_written and grade.work and grade.verdict:
                 if graded.wait and graded.wait.reason is Reason.NOT_GRADED:

@@ -15,6 +15,7 @@ from treeschool_grader.course.fingerprint import fingerprint
 from treeschool_grader.course.rubric import RubricItem, points_for
 from treeschool_grader.errors import UsageError
 from treeschool_grader.files import digest, write_whole
+from treeschool_grader.grades.lab_grades import LabGrades
 from treeschool_grader.judge.answer_cells import WrittenAnswer
 from treeschool_grader.marking.answers import Answer, Answers, class_answers
 from treeschool_grader.marking.sharing import Shares, alike_together, share
@@ -29,9 +30,10 @@ def write_pages(course: Course, name: str, markers: Sequence[str], folder: Path)
     stems = _file_stems(name, markers)
     piles: dict[str, list[Answer]] = {marker: [] for marker in markers}
     with open_books(course, name) as books:
-        lab, everyone = books.lab(name), class_answers(books, name)
+        lab, grades = books.lab(name), books.lab_grades(name)
+        everyone = class_answers(grades)
         before, shares = Shares.read(course, name), Shares(list(markers))
-        warnings = [*books.warnings, *_warnings(books, lab)]
+        warnings = [*books.warnings, *_warnings(lab, grades)]
         rubrics = {q.id: _rubric(q, everyone, warnings) for q in lab.questions.values()}
         wanted = [answer for answer in everyone.values() if answer.needs_a_marker]
         for question in lab.questions:
@@ -71,8 +73,8 @@ def _file_stems(lab: str, markers: Sequence[str]) -> dict[str, str]:
     return {marker: f"{lab}-{name}" for marker, name in zip(markers, names, strict=True)}
 
 
-def _warnings(books: Books, lab: CourseLab) -> Iterator[str]:
-    tests, work = fingerprint(lab), books.lab_grades(lab.name).work
+def _warnings(lab: CourseLab, grades: LabGrades) -> Iterator[str]:
+    tests, work = fingerprint(lab), grades.work
     if stale := [s for s, g in work.items() if not g.verdict or g.verdict.stamp["tests"] != tests]:
         yield (
             f"The work or the tests of {len(stale)} of the students have changed since grading. "

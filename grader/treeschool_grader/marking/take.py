@@ -36,7 +36,8 @@ def take_marks(
         marks = review.marks([row for row in rows if row.points is not None or row.is_clear])
         changed = [(answer, mark) for answer, mark in marks if _is_news(mark, answer)]
         books.add(mark for _, mark in changed)
-        left = [a for a in class_answers(books, lab).values() if a.is_waiting and a.needs_a_marker]
+        answers = class_answers(books.lab_grades(lab))
+        left = [a for a in answers.values() if a.is_waiting and a.needs_a_marker]
         lines = [line for answer, mark in changed for line in _replacement(answer, mark)]
         lines.append(
             f"Marks taken in: {len(changed)}. There already: {len(marks) - len(changed)}. "
@@ -60,8 +61,8 @@ class _Review:
     """Checks rows against the class, the marks so far and one another."""
 
     def __init__(self, books: Books, lab: str, replace: bool) -> None:
-        self._lab, self._answers = books.lab(lab), class_answers(books, lab)
-        self._work = books.lab_grades(lab).work
+        grades = books.lab_grades(lab)
+        self._lab, self._answers, self._work = books.lab(lab), class_answers(grades), grades.work
         self._shares, self._replace = Shares.read(books.course, lab), replace
         self._senders: dict[str, set[str]] = defaultdict(set)
         for sender, grade in self._work.items():

@@ -123,11 +123,6 @@ class Lab:
         return [(statement, source) for source in sources for statement in split(source)[0]]
 
     @cached_property
-    def lesson_cells(self) -> frozenset[str]:
-        """The squeezed text of every cell that is not the student's to write."""
-        return frozenset(squeezed(cell.source) for cell in self._lesson)
-
-    @cached_property
     def lesson_statements(self) -> frozenset[str]:
         return frozenset(statement.key for statement, _ in self._statements)
 
