@@ -8,6 +8,7 @@ from collections import Counter
 from copy import copy
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from random import Random
 
 from hypothesis import HealthCheck, Phase, Verbosity, seed, settings
@@ -326,6 +327,10 @@ class Machine(Comparison, RuleBasedStateMachine):
         student, kind = self.someone(), self.pick(["excused", "extra"])
         value = kind == "excused" or Fraction(self.pick([-3, 1, 4]))
         options = {"excuse": True} if value is True else {"extra": float(value)}
+        maximum = sum(part.worth for part in self.term.labs[self.lab].values() if not part.optional)
+        if abs(value) > maximum:
+            command = partial(adjust.adjust, self.course, self.lab, student, **options)
+            return self.refused(f"adjust {self.lab} {student} {options}", command)
         if self.own(kind, student) and self.chance(0.7):
             value, options["undo"] = None, True
         facts = [Fact(kind, (self.lab, student), value)] * (value != self.own(kind, student))
@@ -447,10 +452,12 @@ class Machine(Comparison, RuleBasedStateMachine):
                 is_plain = self.chance(0.6) and all(
                     term.latest("time", a) != time for a in attempts
                 )
-                attempt = attempt if is_plain else which
-                rows.append(
-                    [student, clock(time), "" if is_plain else attempts.index(which) + 1, "", ""]
-                )
+                row = "" if is_plain else attempts.index(which) + 1, time
+                rows.append([student, clock(time), row[0], "", ""])
+                if not is_plain:
+                    dated = [each for each in attempts if Fact("row", row, each) in term.facts]
+                    attempt = [*dated, which][0]
+                    facts += [Fact("row", row, attempt)] * (not dated)
                 facts += [Fact("time", attempt, time)] * (time != term.latest("time", attempt))
             elif lab in term.policy.due and self.chance(0.6):
                 how, amount = extension = self.pick([*EXTENSIONS, ("days", 0)])
@@ -464,9 +471,10 @@ class Machine(Comparison, RuleBasedStateMachine):
                     facts += [Fact("extended", (lab, id), new)] * (new != old)
         if rows:
             sheet = self.lecturer.sheet(["student", "handed in", "attempt", "until", "days"], *rows)
-            self.run(
-                f"dates {lab} {rows}", lambda: lists.take_dates(self.course, sheet, lab), facts
-            )
+            command = partial(lists.take_dates, self.course, sheet, lab)
+            self.run(f"dates {lab} {rows}", command, facts)
+            if self.chance(0.3):
+                self.run("dates with the same list", command, [])
 
     def to_date(self, student):
         """Return the attempt that a row of times is about, if it names none."""

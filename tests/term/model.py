@@ -61,6 +61,7 @@ class Fact:
 
     attempt  the attempt                  roster     id
     time     the attempt, its time        removed    id, True or False
+    row      (number, time), the attempt that a row of a list has dated
     chosen   the attempt, True or False   join       (kept, other), True or False
     mark     None, a Mark                 teams      lab, lists of ids
     extra    (lab, id), points or None    waived     (lab, part), True or False
@@ -260,7 +261,12 @@ class Term:
             for mark in (fact.value for fact in self.of_kind("mark"))
             if mark.attempt.lab == attempt.lab and mark.attempt.id in ids and mark.part == part
         ]
-        if same := [mark for mark in marks if mark.attempt.answer(part) == attempt.answer(part)]:
+
+        def answer(attempt):
+            is_missing = part not in (attempt.answers or {})
+            return attempt.answer(part), is_missing and not self.labs[attempt.lab][part].is_question
+
+        if same := [mark for mark in marks if answer(mark.attempt) == answer(attempt)]:
             return same[-1], False
         attempts = self.attempts(attempt.lab, ids)
         old = [mark for mark in marks if mark.attempt in attempts[: attempts.index(attempt)]]

@@ -1,5 +1,6 @@
 """Short terms in which the product and the model once disagreed."""
 
+from functools import partial
 from itertools import count
 
 import pytest
@@ -10,6 +11,7 @@ from term.kills import killed_at
 from term.lecturer import Lecturer
 from term.stand_in import notebook, stand_in_judge, write_lab
 from treeschool_grader.commands.adjust import adjust, undo, undo_list, waive
+from treeschool_grader.commands.lists import take_dates, take_teams
 from treeschool_grader.commands.membership import join, part, remove
 
 
@@ -113,3 +115,51 @@ def test_a_command_that_is_killed_once_it_is_recorded_is_finished_and_not_repeat
     page = Lecturer(course.root.parent).on_page(LAB, "1002" if name == "join" else "1001")
     assert (page and page[0]) == points
     assert course.feedback("1001", LAB).exists() == (name != "join")
+
+
+@pytest.mark.parametrize(
+    "second, link, row",
+    [
+        ("ada", None, "ada,2020-03-03 09:00,1"),
+        ("bo", lambda course: join(course, ("ada", "bo")), "ada,2020-03-03 09:00,1"),
+        ("bo", "ada,Oak\nbo,Oak\ncy,Oak", "bo,2020-01-01 09:00,2"),
+        ("bo", "ada,Oak\nbo,Oak\ncy,Oak", "cy,2020-01-01 09:00,"),
+    ],
+    ids=["one id", "joined ids", "a team", "a member with no file"],
+)
+def test_a_list_of_times_that_reorders_attempts_is_safe_to_take_again(course, second, link, row):
+    roster = write(course.root.parent / "roster.csv", "student\nada\nbo\ncy")
+    hand_in(course, "ada", 0.5, day="02-01")
+    hand_in(course, second, 1)
+    take(course, roster=roster)
+    if isinstance(link, str):
+        take_teams(course, write(course.root.parent / "teams.csv", f"student,team\n{link}"), [LAB])
+    elif link:
+        link(course)
+    sheet = write(course.root.parent / "dates.csv", f"student,handed in,attempt\n{row}")
+    take_dates(course, sheet, LAB)
+    once = undo_list(course), table(course)[0]
+    assert take_dates(course, sheet, LAB).moves == []
+    assert (undo_list(course), table(course)[0]) == once
+
+
+@pytest.mark.parametrize("cause", ["a command", "course.toml"])
+def test_a_page_that_a_killed_command_wrote_is_put_right_when_the_old_grade_returns(course, cause):
+    hand_in(course, "ada", 1, day="03-02")
+    hand_in(course, "bo", 1)
+    changes_nothing = partial(adjust, course, LAB, "bo", excuse=True)
+    changes_nothing()
+    settings, lecturer = course.root / "course.toml", Lecturer(course.root.parent)
+    old = settings.read_text(encoding="utf-8")
+    assert lecturer.on_page(LAB, "ada")[0] == 6
+    if cause == "course.toml":
+        write(settings, old.replace("25", "50"))
+    for writes in count():
+        with killed_at(writes) as kill:
+            adjust(course, LAB, "ada", extra=1) if cause == "a command" else changes_nothing()
+        assert kill.happened
+        if lecturer.on_page(LAB, "ada")[0] != 6:
+            break
+    write(settings, old)
+    undo(course) if cause == "a command" else changes_nothing()
+    assert lecturer.on_page(LAB, "ada")[0] == 6

@@ -21,7 +21,7 @@ from treeschool_grader.grades.lab_grades import StudentGrade
 from treeschool_grader.intake.submitted import RECEIPTS
 from treeschool_grader.intake.unplaced import unplaced
 from treeschool_grader.judge.results import Result
-from treeschool_grader.judging.store import FINAL, Shown
+from treeschool_grader.judging.store import BEING_WRITTEN, FINAL, Shown
 from treeschool_grader.reports.class_report import analysis_of, report_page
 from treeschool_grader.reports.feedback_page import feedback_page
 from treeschool_grader.reports.formgrader_notebook import marking_notebook
@@ -73,6 +73,7 @@ def finish(
     before, after = books.store.shown(), books.to_show()
     moves = moves_between(books, before, after)
     labs = books.touched | {move.lab for move in moves} | {whole_lab or FINAL}
+    labs |= {lab for (lab, _), shown in before.items() if shown.page == BEING_WRITTEN}
     books.include(lab for lab in books.course.labs() if lab in labs)
     for lab in books.grades.labs:
         if lab in labs or None in labs:
@@ -80,9 +81,10 @@ def finish(
         else:
             after |= {key: shown for key, shown in before.items() if key[0] == lab}
     write_term_page(books)
-    keys = before.keys() | after.keys()
+    stored = books.store.shown()
+    keys = stored.keys() | after.keys()
     books.store.set_shown(
-        {key: after.get(key) for key in keys if before.get(key) != after.get(key)},
+        {key: after.get(key) for key in keys if stored.get(key) != after.get(key)},
         len(books.record.steps),
     )
     return Outcome(list(lines), [*books.warnings, *warnings], moves, before)
@@ -147,6 +149,8 @@ class _LabPages:
                 shown[key] = after[key]._replace(page=page)
                 if is_whole or shown[key] != before.get(key):
                     changed.add(student)
+        # After a kill, the next command must write these again, even if it restores the old grade.
+        self._books.store.begin_pages(self._name, changed)
         senders = self._show_attempts()
         work = {s: g for s, g in self._grades.work.items() if g.verdict and g.student in changed}
         with Gradebook(self._course) as book:

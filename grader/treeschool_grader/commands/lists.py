@@ -15,12 +15,13 @@ from pathlib import Path
 
 from treeschool_grader.books import Books, Outcome, finish, open_books
 from treeschool_grader.course import Course
-from treeschool_grader.course.events import Attempt, Dated, Event, Extended, TeamsGiven
+from treeschool_grader.course.events import Dated, Event, Extended, TeamsGiven
 from treeschool_grader.course.names import printable, team_key
 from treeschool_grader.course.settings import Settings
 from treeschool_grader.course.sheets import Sheet, cell, plain, read_list
 from treeschool_grader.course.times import end_of_day, iso, typed_time
 from treeschool_grader.errors import UsageError
+from treeschool_grader.grades.work import Work
 from treeschool_grader.platforms.base import FIRST_NAME, LAST_NAME, id_in
 
 # The surest first, since "Student" holds a name where there is an id beside it.
@@ -118,12 +119,12 @@ class _Dates:
 
     def __init__(self, books: Books) -> None:
         self._books, self._zone, self._people = books, books.settings.time_zone, books.term.people
-        self._seen: dict[tuple[str, ...], tuple[Event, int]] = {}
+        self._seen: dict[tuple[str, str], tuple[object, int]] = {}
         self.events, self.lines, self.warnings = list[Event](), list[str](), list[str]()
 
     def extend(self, row: int, extension: Extended) -> None:
         lab, student = extension.lab, extension.student
-        if self._is_first(row, extension, student, lab, "extension"):
+        if self._is_first(row, f"extension for {lab}", student, extension, student):
             listed = self._books.term.labs[lab].extensions
             # The row replaces the student's earlier one, under whichever of their ids.
             own = [
@@ -136,42 +137,47 @@ class _Dates:
 
     def date(self, row: int, lab: str, student: str, text: str, number: str) -> None:
         time, about = typed_time(text, self._zone), f"{self._people.label(student)}, {lab}"
-        facts, (attempt, others) = self._books.term.labs[lab], self._attempt(lab, student, number)
-        if attempt is None:
+        facts, grades = self._books.term.labs[lab], self._books.grades.labs.get(lab)
+        grade = grades and grades.students.get(student)
+        if not (grade and (work := grade.work)):
             self.warnings.append(f"{about}: no work is in, so the time was left out.")
-        elif not number and any(facts.times.get(each.id) == iso(time) for each in others):
-            self.warnings.append(
-                f"{about}: an earlier attempt has this time, so it was left out. If it is the "
-                "new attempt's too, give that one's number in a column 'attempt'."
-            )
-        elif self._is_first(
-            row, dated := Dated(lab, attempt.id, iso(time)), student, lab, "time", attempt.id
-        ):
-            self.events += [dated] if facts.times.get(attempt.id) != dated.time else []
+            return
+        if number:
+            dated = self._numbered(lab, student, work, iso(time), number)
+        else:
+            own = [each for each in work.attempts if self._people.main_id(each.student) == student]
+            is_settled = not own or (work.attempt in own and not work.rival)
+            dated = Dated(lab, (work.attempt if is_settled else own[-1]).id, iso(time))
+            others = {each.id for each in own or work.attempts} - {dated.attempt}
+            if dated.time in map(facts.times.get, others):
+                self.warnings.append(
+                    f"{about}: an earlier attempt has this time, so it was left out. If it is the "
+                    "new attempt's too, give that one's number in a column 'attempt'."
+                )
+                return
+        if self._is_first(row, f"time for {lab}", dated.attempt, dated.time, student):
+            if facts.times.get(dated.attempt) != dated.time or (
+                number and dated not in facts.datings
+            ):
+                self.events.append(dated)
             self.lines.append(f"{about}: handed in {time.astimezone(self._zone):%Y-%m-%d %H:%M}")
 
-    def _attempt(self, lab: str, student: str, number: str) -> tuple[Attempt | None, list[Attempt]]:
-        """Return the attempt that a row dates, and the other attempts that came by the same id."""
-        grades = self._books.grades.labs
-        grade = grades[lab].students.get(student) if lab in grades else None
-        if not (grade and (work := grade.work)):
-            return None, []
-        own = [each for each in work.attempts if self._people.main_id(each.student) == student]
-        attempt = work.attempt if not own or (work.attempt in own and not work.rival) else own[-1]
-        if number:
-            if not (number.isdigit() and 1 <= int(number) <= len(work.attempts)):
-                raise UsageError(
-                    f"{student} has attempts 1 to {len(work.attempts)}, not {number!r}."
-                )
-            attempt = work.attempts[int(number) - 1]
-        return attempt, [a for a in work.attempts if a.student == attempt.student and a != attempt]
+    def _numbered(self, lab: str, student: str, work: Work, time: str, number: str) -> Dated:
+        """Date the attempt of this number, or the one that this same row has dated before.
 
-    def _is_first(self, row: int, event: Event, student: str, lab: str, *what: str) -> bool:
-        """Return whether no row above has said this. Raise an error if one has said otherwise."""
-        key = (lab, *what) if what[1:] else (lab, student, *what)
-        first, first_row = self._seen.setdefault(key, (event, row))
-        if first != event:
-            raise UsageError(f"{student} has another {what[0]} for {lab} in row {first_row}.")
+        A new time can change the attempts' order, and a list must be safe to take in again.
+        """
+        if not (number.isdecimal() and 1 <= int(number) <= len(work.attempts)):
+            raise UsageError(f"{student} has attempts 1 to {len(work.attempts)}, not {number!r}.")
+        each = [Dated(lab, attempt.id, time, int(number)) for attempt in work.attempts]
+        given = self._books.term.labs[lab].datings
+        return next(filter(given.__contains__, each), each[int(number) - 1])
+
+    def _is_first(self, row: int, what: str, whose: str, value: object, student: str) -> bool:
+        """Return whether no row above gives this value. Raise an error if one gives another."""
+        first, first_row = self._seen.setdefault((what, whose), (value, row))
+        if first != value:
+            raise UsageError(f"{student} has another {what} in row {first_row}.")
         return first_row == row
 
 

@@ -103,11 +103,15 @@ class Attempt(Event):
 
 @dataclass(frozen=True)
 class Dated(Event):
-    """A person says when an attempt was handed in. That overrules the platform."""
+    """A person says when an attempt was handed in. That overrules the platform.
+
+    `number` is that by which a list named the attempt, if it did. The new time may change it.
+    """
 
     lab: str
     attempt: str
     time: str | None
+    number: int = 0
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ class LabFacts:
     attempts  by id, in the order that they came in
     arrivals  by attempt, its number and the time at which Treeschool first had it
     times     by attempt, the time that a person gave it
+    datings   every time that a person has given, also those since replaced
     choices   by attempt
     marks     by attempt, and then by part
     marked    by student, the attempts that have marks, also those that were taken back
@@ -28,6 +29,7 @@ class LabFacts:
     attempts: dict[str, ev.Attempt] = field(default_factory=dict)
     arrivals: dict[str, tuple[int, datetime]] = field(default_factory=dict)
     times: dict[str, str | None] = field(default_factory=dict)
+    datings: set[ev.Dated] = field(default_factory=set)
     choices: dict[str, tuple[int, ev.Chosen]] = field(default_factory=dict)
     marks: dict[str, dict[str, tuple[int, ev.Marked]]] = field(default_factory=dict)
     marked: dict[str, set[str]] = field(default_factory=dict)
@@ -101,6 +103,7 @@ class Term:
                 self.labs[lab].marked.setdefault(attempt.partition("/")[0], set()).add(attempt)
             case ev.Dated(lab, attempt):
                 self.labs[lab].times[attempt] = event.time
+                self.labs[lab].datings.add(event)
             case ev.Chosen(lab, attempt):
                 self.labs[lab].choices[attempt] = number, event
             case ev.Waived(lab, exercise, True):

@@ -27,6 +27,7 @@ _SCHEMA = """
     create table if not exists analysis (lab primary key, inputs, json)
 """
 FINAL = "final"
+BEING_WRITTEN = "being written"
 
 
 class Shown(NamedTuple):
@@ -93,6 +94,12 @@ class ResultStore:
         """Return what was last shown, by lab and student. A final grade's lab is `FINAL`."""
         with self._transaction() as db:
             return {row[:2]: Shown(*row[2:]) for row in db.execute("select * from shown")}
+
+    def begin_pages(self, lab: str, students: Iterable[str]) -> None:
+        """Note that these students' pages are being written, until `set_shown` says otherwise."""
+        with self._transaction() as db:
+            statement = "update shown set page = ? where lab = ? and student = ?"
+            db.executemany(statement, ((BEING_WRITTEN, lab, student) for student in students))
 
     def steps_shown(self) -> int | None:
         """Return how many steps the record had when a command last ran to its end."""
