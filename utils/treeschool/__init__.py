@@ -1,9 +1,14 @@
 """The students' toolkit: data, plots, the tree type and the checks. It holds no answer."""
 
-from treeschool.checking.live import CheckFailed, case_argument, check, needs
-from treeschool.checking.saved import check_saved
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from treeschool.tree import Ensemble, Node
 from treeschool.worked_solutions import reveal
+
+if TYPE_CHECKING:
+    from treeschool.checking.live import CheckFailed, case_argument, check, needs
+    from treeschool.checking.saved import check_saved
 
 __all__ = [
     "CheckFailed",
@@ -15,3 +20,15 @@ __all__ = [
     "needs",
     "reveal",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """Load the checks on first use. Each try starts a process, which never needs them."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    module = "saved" if name == "check_saved" else "live"
+    return getattr(import_module(f"treeschool.checking.{module}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

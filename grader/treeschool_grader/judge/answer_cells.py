@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import unquote
 
+from treeschool.notebook.document import joined_text
 from treeschool.notebook.roles import Cell
 from treeschool.notebook.written import FoundAnswer
 from treeschool_grader.files import digest
@@ -152,7 +153,7 @@ class _Album:
 def _picture_in(bundle: Any) -> str | None:
     """Return the first picture among the forms in which a notebook stores one thing."""
     for kind, content in bundle.items() if isinstance(bundle, dict) else ():
-        text = _joined(content)
+        text = joined_text(content)
         if kind == "image/svg+xml" and "<" in text:
             text = base64.b64encode(text.encode()).decode()
         if PICTURE.fullmatch(picture := f"data:{kind};base64,{''.join(text.split())}"):
@@ -162,17 +163,11 @@ def _picture_in(bundle: Any) -> str | None:
 
 def _printed(output: dict[str, Any]) -> str:
     if output.get("output_type") == "error":
-        return f"{_joined(output.get('ename'))}: {_joined(output.get('evalue'))}"
+        return f"{joined_text(output.get('ename'))}: {joined_text(output.get('evalue'))}"
     data = output.get("data")
     text = data.get("text/plain") if isinstance(data, dict) else output.get("text")
-    return _COLOURS.sub("", _joined(text)).rstrip()
+    return _COLOURS.sub("", joined_text(text)).rstrip()
 
 
 def _dicts(value: Any) -> Iterator[dict[str, Any]]:
     return (each for each in (value if isinstance(value, list) else ()) if isinstance(each, dict))
-
-
-def _joined(lines: Any) -> str:
-    parts = lines if isinstance(lines, list) else [lines]
-    text = "".join(part for part in parts if isinstance(part, str))
-    return text.encode("utf-8", "replace").decode("utf-8")

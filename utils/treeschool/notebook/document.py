@@ -84,7 +84,7 @@ def _too_many_brackets(content: bytes) -> bool:
 def _cell(cell: dict[str, Any]) -> Cell:
     return Cell(
         _at(cell, "cell_type", kind=str) or "code",
-        _tidy(_joined(cell.get("source"))),
+        _tidy(joined_text(cell.get("source"))),
         _at(cell, "metadata", "nbgrader", "grade_id", kind=str),
         _at(cell, "id", kind=str) or _at(cell, "metadata", "id", kind=str),
         cell,
@@ -93,7 +93,7 @@ def _cell(cell: dict[str, Any]) -> Cell:
 
 def _script(content: bytes) -> Document:
     try:
-        source = _tidy(decode_source(content))
+        source = _tidy(joined_text(decode_source(content)))
     except (SyntaxError, UnicodeError, LookupError) as error:
         raise Unreadable(f"The script is not UTF-8 text ({error}).") from None
     _require_short(source)
@@ -103,18 +103,20 @@ def _script(content: bytes) -> Document:
 def saved_outputs(cell: Cell, *keys: str) -> Iterator[str]:
     """Yield the text that these keys lead to, in each output that was saved with a cell."""
     for output in _at(cell.saved, "outputs", kind=list) or []:
-        yield _joined(_at(output, *keys, kind=object))
+        yield joined_text(_at(output, *keys, kind=object))
 
 
-def _joined(lines: Any) -> str:
+def joined_text(lines: Any) -> str:
+    """Return a text that a notebook stores as a string or as lines, less what UTF-8 refuses."""
     parts = lines if isinstance(lines, list) else [lines]
-    return "".join(part for part in parts if isinstance(part, str))
+    text = "".join(part for part in parts if isinstance(part, str))
+    return text.encode("utf-8", "replace").decode("utf-8")
 
 
 def _tidy(text: str) -> str:
-    """Normalise line ends, and remove what Python or UTF-8 would refuse, and the toolkit."""
+    """Normalise line ends, and remove what Python would refuse, and the toolkit."""
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").lstrip("\ufeff")
-    return without_toolkit(text.encode("utf-8", "replace").decode("utf-8"))
+    return without_toolkit(text)
 
 
 def _at(value: Any, *keys: str, kind: type) -> Any:

@@ -13,7 +13,6 @@ import warnings
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from functools import partial
-from importlib.abc import MetaPathFinder
 from types import CodeType
 from typing import Any
 
@@ -46,7 +45,7 @@ class Printed(io.TextIOBase):
         return len(text)
 
 
-class ImportSignal(MetaPathFinder):
+class ImportSignal:
     """Calls `signal` as each module begins to load, so that a clock can leave that time out."""
 
     def __init__(self, signal: Callable[[], object]) -> None:
