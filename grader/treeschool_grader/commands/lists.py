@@ -11,6 +11,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 
 from treeschool_grader.books import Books, Outcome, finish, open_books
@@ -143,7 +144,7 @@ class _Dates:
             self.warnings.append(f"{about}: no work is in, so the time was left out.")
             return
         if number:
-            dated = self._numbered(lab, student, work, iso(time), number)
+            dated = self._numbered(lab, student, work, time, number)
         else:
             own = [each for each in work.attempts if self._people.main_id(each.student) == student]
             is_settled = not own or (work.attempt in own and not work.rival)
@@ -162,14 +163,14 @@ class _Dates:
                 self.events.append(dated)
             self.lines.append(f"{about}: handed in {time.astimezone(self._zone):%Y-%m-%d %H:%M}")
 
-    def _numbered(self, lab: str, student: str, work: Work, time: str, number: str) -> Dated:
+    def _numbered(self, lab: str, student: str, work: Work, time: datetime, number: str) -> Dated:
         """Date the attempt of this number, or the one that this same row has dated before.
 
         A new time can change the attempts' order, and a list must be safe to take in again.
         """
         if not (number.isdecimal() and 1 <= int(number) <= len(work.attempts)):
             raise UsageError(f"{student} has attempts 1 to {len(work.attempts)}, not {number!r}.")
-        each = [Dated(lab, attempt.id, time, int(number)) for attempt in work.attempts]
+        each = [Dated(lab, attempt.id, iso(time), int(number)) for attempt in work.attempts]
         given = self._books.term.labs[lab].datings
         return next(filter(given.__contains__, each), each[int(number) - 1])
 

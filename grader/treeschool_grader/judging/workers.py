@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import multiprocessing
 import os
 import signal
 import threading
@@ -18,6 +17,7 @@ from concurrent.futures import (
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
+from multiprocessing import get_context, parent_process
 from typing import Any, TypeVar
 
 from treeschool_grader.errors import GraderError, UsageError
@@ -66,7 +66,7 @@ def local_workers(jobs: int) -> Iterator[Workers]:
         # There a worker is slow to start, and mostly waits for students' processes to start.
         pool = ThreadPoolExecutor(jobs)
     else:
-        pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker)
+        pool = ProcessPoolExecutor(jobs, get_context("spawn"), _start_worker)
     try:
         yield Workers(pool, lambda: jobs)
     finally:
@@ -78,7 +78,7 @@ def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def end_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
+        if parent := parent_process():
             parent.join()
             os._exit(1)
 

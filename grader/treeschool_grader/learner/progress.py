@@ -13,6 +13,7 @@ from treeschool.notebook.code import StudentCode
 from treeschool.notebook.document import Unreadable
 from treeschool.notebook.lab import public_lab
 from treeschool.notebook.open_file import files_beside
+from treeschool.notebook.roles import Cell
 from treeschool.notebook.written import find_answers
 from treeschool_grader.course import Course
 from treeschool_grader.errors import UsageError
@@ -90,9 +91,17 @@ def _progress(name: str, work: Path) -> LabProgress:
         document = read_saved(path, lab)
     except (Unreadable, LookupError) as error:
         return LabProgress(name, trouble=f"Cannot check {path.name}. {error}")
-    code, files = StudentCode(document, lab), files_beside(path.parent, document)
-    states = {each.exercise: each.state for each in saved_findings(code, files, clues=False)}
+    # Most labs are not begun, and each exercise would take a process of its own to show that.
+    if _code_of(document.cells) == _code_of(lab.restored_from(document.cells).cells):
+        states: dict[str, State] = dict.fromkeys(lab.exercises, "not_attempted")
+    else:
+        code, files = StudentCode(document, lab), files_beside(path.parent, document)
+        states = {each.exercise: each.state for each in saved_findings(code, files, clues=False)}
     optional = {each: states.pop(each) for each in lab.not_required if each in states}
     answers = find_answers(document.cells, lab.cells)
     is_written = all(answers[each].cells for each in answers if each not in lab.not_required)
     return LabProgress(name, states, is_written, optional=optional, order=list(lab.exercises))
+
+
+def _code_of(cells: Sequence[Cell]) -> list[str]:
+    return [cell.source for cell in cells if cell.kind == "code"]
