@@ -92,7 +92,8 @@ def install(command: str) -> None:
             subprocess.check_call([*PIP, "install", "--quiet", "--no-warn-conflicts", *step])
     if command == "setup":
         # The sandbox cannot store bytecode, so it would compile a library again for each answer.
-        subprocess.call([PYTHON, "-W", "ignore", "-m", "compileall", "-qq", "-j0", VENV / "lib"])
+        options = ["-qq", "-j0", "-x", r"-packages.*[/\\]tests[/\\]"]
+        subprocess.call([PYTHON, "-W", "ignore", "-m", "compileall", *options, VENV / "lib"])
     stamp.write_bytes(wanted)
 
 

@@ -28,6 +28,18 @@ def pytest_sessionstart():
         compileall.compile_dir(TESTS.parent / package, quiet=2)
 
 
+@pytest.fixture(autouse=True, scope="session")
+def warm_workers():
+    """Start the workers of `grade` warm. Tests with `cold=True` start them as a user does."""
+    from treeschool_grader.judging import workers
+    from warm import fork_server
+
+    with pytest.MonkeyPatch.context() as patch:
+        if sys.platform == "linux":
+            patch.setattr(workers, "get_context", lambda _: fork_server())
+        yield
+
+
 @pytest.fixture
 def new_course(tmp_path):
     from support import fresh_course

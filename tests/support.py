@@ -12,6 +12,8 @@ import time
 from functools import cache
 from pathlib import Path
 
+import pytest
+
 from treeschool.notebook.code import StudentCode
 from treeschool.notebook.document import Document
 from treeschool.notebook.roles import Cell
@@ -29,6 +31,13 @@ ROOT = Path(__file__).parents[1]
 FIRST = "01_entropy"
 CHECKOUT = Course(ROOT)
 LABS = CHECKOUT.labs()
+
+
+def slow_but(values, *quick):
+    """Return the parameters of a cross-check, of which `make test` runs only a sample."""
+    return [
+        each if each in quick else pytest.param(each, marks=pytest.mark.slow) for each in values
+    ]
 
 
 @cache
@@ -58,12 +67,15 @@ def judge(lab, secret="first"):
     return Judge(lab_of(lab, secret), sandbox())
 
 
+def warm_judge(lab, secret="first"):
+    """Return a judge whose answers need not import scikit-learn. Those of `judge` do."""
+    box = warm_sandbox() if lab in ("10_choosing_a_model", "14_your_own_library") else sandbox()
+    return Judge(lab_of(lab, secret), box)
+
+
 def judged(lab, name, cell, secret="first"):
     """Return the result of one exercise, with `cell` as its answer and the others right."""
-    code = lab_of(lab, secret).code_with({name: cell})
-    # Whole submissions, which go through `judge`, still do their own imports.
-    box = warm_sandbox() if lab == "14_your_own_library" else sandbox()
-    judging = Judge(lab_of(lab, secret), box)
+    code, judging = lab_of(lab, secret).code_with({name: cell}), warm_judge(lab, secret)
     (finding,) = judging.findings(code, [name])
     return judging.result(code, finding)
 

@@ -16,7 +16,7 @@ from pathlib import Path
 
 GRADER = Path(__file__).parents[1] / "grader"
 LIBRARIES = ["pytest", "numpy.random", "nbformat", "nbgrader.preprocessors", "nbgrader.apps"]
-LIBRARIES += ["nbval.kernel", "ipykernel.kernelspec"]
+LIBRARIES += ["nbval.kernel", "ipykernel.kernelapp", "ipywidgets", "matplotlib.figure", "xgboost"]
 
 
 def run_module(module, arguments, cwd, env=None):
@@ -28,7 +28,7 @@ def run_module(module, arguments, cwd, env=None):
         return subprocess.run(command, cwd=cwd, env=env, capture_output=True, encoding="utf-8")
     with tempfile.TemporaryDirectory() as folder:
         streams = [Path(folder, name) for name in ("stdout", "stderr")]
-        process = _fork_server().Process(
+        process = fork_server().Process(
             target=_run, args=(module, words, cwd, dict(env or os.environ), streams)
         )
         process.start()
@@ -41,7 +41,8 @@ def run_module(module, arguments, cwd, env=None):
 
 
 @cache
-def _fork_server():
+def fork_server():
+    """Return the multiprocessing context whose processes start warm."""
     context = multiprocessing.get_context("forkserver")
     files = [path.relative_to(GRADER) for path in sorted(GRADER.rglob("*.py"))]
     modules = [
@@ -63,8 +64,9 @@ def _run(module, words, cwd, environment, streams):
     tempfile.tempdir = None
     sys.argv[1:] = words
     # The command's own workers start warm too. Tests with `cold=True` start them as a user does.
-    forking = multiprocessing.get_context("fork")
-    multiprocessing.get_context = lambda method=None: forking
+    from treeschool_grader.judging import workers
+
+    workers.get_context = lambda _: multiprocessing.get_context("fork")
     try:
         runpy.run_module(module, run_name="__main__", alter_sys=True)
     finally:

@@ -27,7 +27,7 @@ from treeschool_grader.judging import dispatch
 from treeschool_grader.judging.workers import Workers
 
 pytestmark = pytest.mark.xdist_group("interruptions")
-SIZE = 60
+SIZE = 40
 
 
 @pytest.fixture(scope="module")

@@ -2,9 +2,20 @@
 
 import pytest
 
-from grading.right_class import habits, obstacles
+from grading.right_class import LAST, habits, obstacles
 from instructor.handing_in import zipped
-from support import FIRST, grade, grades_of, hand_in, notebook_of, points_of, reasons, sitting
+from support import (
+    FIRST,
+    grade,
+    grades_of,
+    hand_in,
+    notebook_of,
+    points_of,
+    reasons,
+    sitting,
+    slow_but,
+    warm_judge,
+)
 from treeschool import CheckFailed, check_saved
 from treeschool_grader.authoring.creation import init
 
@@ -22,7 +33,8 @@ def course(tmp_path_factory):
 def graded(course, tmp_path_factory):
     download = tmp_path_factory.mktemp("download")
     for student, habit in EVERYONE.items():
-        hand_in(download / habit.lab / student, habit.handed_in())
+        if habit.lab != LAST:
+            hand_in(download / habit.lab / student, habit.handed_in())
     labs = [grade(course, folder.name, folder)["by_student"] for folder in download.iterdir()]
     return {student: row for lab in labs for student, row in lab.items()}
 
@@ -31,7 +43,14 @@ def saved(habit, folder):
     return hand_in(folder, habit.handed_in()) / f"{habit.lab}.ipynb"
 
 
-@pytest.mark.parametrize("student", HABITS)
+@pytest.mark.parametrize("student", [name for name in HABITS if HABITS[name].lab == LAST])
+def test_a_right_capstone_earns_everything_by_itself(student):
+    result = warm_judge(LAST).submission(HABITS[student].handed_in()[f"{LAST}.ipynb"].encode())
+    assert result.points == result.max_points > 0, result
+    assert not any(each.carried_forward or each.needs_person for each in result.exercises)
+
+
+@pytest.mark.parametrize("student", [name for name in HABITS if HABITS[name].lab != LAST])
 def test_a_right_notebook_earns_everything_by_itself(graded, student):
     row = graded[student]
     assert row["points"] == row["max_points"], row
@@ -39,11 +58,7 @@ def test_a_right_notebook_earns_everything_by_itself(graded, student):
 
 
 @pytest.mark.parametrize(
-    "student",
-    [
-        pytest.param(name, marks=() if habit.files or "pool" in name else pytest.mark.slow)
-        for name, habit in HABITS.items()
-    ],
+    "student", slow_but(HABITS, "helper-file", "helper-package", "thread-pool")
 )
 def test_check_saved_passes_it_too_and_names_the_files_to_hand_in(student, tmp_path, capsys):
     habit = HABITS[student]
@@ -59,7 +74,7 @@ def test_what_cannot_be_run_goes_to_a_person(course, graded, student):
     assert "NEEDS_PERSON compute_entropy" in reasons(grades_of(course)[student])
 
 
-@pytest.mark.parametrize("student", OBSTACLES)
+@pytest.mark.parametrize("student", slow_but(OBSTACLES, "missing-data", "process-pool"))
 def test_check_saved_announces_it(student, tmp_path, capsys):
     habit, cause = OBSTACLES[student]
     with pytest.raises(CheckFailed):

@@ -18,6 +18,7 @@ from support import (
     lab_of,
     notebook_of,
     sitting,
+    warm_judge,
 )
 from treeschool.feedback.rendering import as_text
 from treeschool.model.outcome import Outcome
@@ -31,7 +32,10 @@ EXERCISES = [
     for exercise in declaration_of(lab).exercises
 ]
 ALTERNATIVES = [
-    pytest.param(lab, path, id=f"{lab}-{path.stem}") for lab in LABS for path in right_answers(lab)
+    pytest.param(lab, path, id=f"{lab}-{path.stem}", marks=pytest.mark.slow if is_blind else ())
+    for lab in LABS
+    for path in right_answers(lab)
+    for is_blind in [path.stem.startswith("blind_")]
 ]
 
 
@@ -60,7 +64,7 @@ def test_the_solution_earns_everything(lab):
 
 @pytest.mark.parametrize("lab", LABS)
 def test_the_untouched_lab_earns_nothing(lab):
-    result = judge(lab).submission(CHECKOUT.notebook(lab).read_bytes())
+    result = warm_judge(lab).submission(CHECKOUT.notebook(lab).read_bytes())
     assert {exercise.status for exercise in result.exercises} == {"not_attempted"}
     assert (result.points, result.written, result.notes) == (0, "", [])
 
@@ -73,7 +77,7 @@ def test_a_valid_alternative_earns_everything(lab, path):
     # No model answer is left for a faulty alternative to fall back on.
     others = [cell for name, cell in lab_of(lab).exercises.items() if name not in defined]
     assert len(others) < len(lab_of(lab).exercises)
-    assert failures(judge(lab).submission(notebook_of(*others, text)).exercises) == ""
+    assert failures(warm_judge(lab).submission(notebook_of(*others, text)).exercises) == ""
 
 
 @pytest.mark.parametrize(("lab", "exercise"), EXERCISES)
@@ -135,11 +139,9 @@ def test_a_constant_earns_nothing(lab, exercise):
         assert judged(lab, exercise.name, cell).points == 0, constant
 
 
-@pytest.mark.parametrize(
-    "numbers", [[0], pytest.param(range(1, 12), marks=pytest.mark.slow)], ids=["one", "more"]
-)
+@pytest.mark.slow
 @pytest.mark.parametrize(("lab", "exercise"), EXERCISES)
-def test_points_are_the_same_under_any_secret(lab, exercise, numbers):
+def test_points_are_the_same_under_any_secret(lab, exercise):
     name, most = exercise.name, lab_of(lab).max_points(exercise.name)
 
     def points(secret):
@@ -150,6 +152,6 @@ def test_points_are_the_same_under_any_secret(lab, exercise, numbers):
         return tuple(case.packed for case in lab_of(lab, secret).suite(name).cases)
 
     # Secrets that give the same cases need one grading between them.
-    for secret in {cases(f"secret {n}"): f"secret {n}" for n in numbers}.values():
+    for secret in {cases(f"secret {n}"): f"secret {n}" for n in range(12)}.values():
         assert judged(lab, name, lab_of(lab).exercises[name], secret).points == most, secret
         assert points(secret) == points("first"), secret

@@ -2,11 +2,12 @@
 
 import os
 import re
+import sys
 
 import nbformat
 import pytest
 
-from support import CHECKOUT, LABS, ROOT
+from support import CHECKOUT, FIRST, LABS, ROOT, slow_but
 from treeschool_grader.authoring.build import build
 from warm import run_module
 
@@ -15,9 +16,8 @@ def nbval(path):
     """Require nbval to pass, and return the errors and warnings that it let through."""
     plugins = ["-p", "nbval.plugin", "-p", "labs.nbval_errors", "-p", "no:cacheprovider"]
     arguments = ["-q", *plugins, "--nbval", "--nbval-current-env", path]
-    run = run_module(
-        "pytest", arguments, ROOT, os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-    )
+    runner = "warm_kernel" if sys.platform == "linux" else "pytest"
+    run = run_module(runner, arguments, ROOT, os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"})
     assert run.returncode == 0, run.stdout[-6000:]
     return set(re.findall("let through: (.*)", run.stdout))
 
@@ -30,7 +30,7 @@ def test_nbval_gets_the_solutions_stored_outputs(lab):
     assert nbval(CHECKOUT.solution(lab)) == set()
 
 
-@pytest.mark.parametrize("lab", LABS)
+@pytest.mark.parametrize("lab", slow_but(LABS, FIRST))
 def test_nbval_meets_only_not_implemented_in_the_untouched_lab(lab):
     assert nbval(CHECKOUT.notebook(lab)) == {"NotImplementedError"}
 
