@@ -2,6 +2,7 @@
 
 import os
 import re
+import subprocess
 import sys
 
 import nbformat
@@ -28,6 +29,14 @@ def test_nbval_gets_the_solutions_stored_outputs(lab):
     # nbval does not compare a cell that was never run.
     assert all(cell.execution_count for cell in cells if cell.cell_type == "code")
     assert nbval(CHECKOUT.solution(lab)) == set()
+
+
+@pytest.mark.slow
+def test_stock_nbval_passes_in_a_kernel_that_starts_anew():
+    solution = CHECKOUT.solution("02_growing_trees")
+    command = [sys.executable, "-m", "pytest", "-q", "--nbval", "--nbval-current-env", solution]
+    run = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8")
+    assert run.returncode == 0, run.stdout[-6000:]
 
 
 @pytest.mark.parametrize("lab", slow_but(LABS, FIRST))
