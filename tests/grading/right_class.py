@@ -84,6 +84,14 @@ def habits():
             edits={f"check({ENTROPY})": f"check({ENTROPY})  # passes!"},
             last=["BASE = 10"],
         ),
+        "given-name-reused": Habit(
+            "02_growing_trees",
+            above={"answer_best_threshold": ["SIGNS = []", "SIGNS.append(1)"]},
+            edits={
+                "def best_threshold(x, y):": "def best_threshold(x, y):\n    operator.neg(SIGNS[0])"
+            },
+            last=["import operator", "def compute_entropy(model):\n    return model.predict()"],
+        ),
         "counts-its-calls": entropy(
             f"{ENTROPY}.calls += 1\n{IN_BITS}",
             below={f"answer_{ENTROPY}": [f"{ENTROPY}.calls = 0"]},

@@ -58,7 +58,7 @@ def test_a_right_notebook_earns_everything_by_itself(graded, student):
 
 
 @pytest.mark.parametrize(
-    "student", slow_but(HABITS, "helper-file", "helper-package", "thread-pool")
+    "student", slow_but(HABITS, "helper-file", "thread-pool", "given-name-reused")
 )
 def test_check_saved_passes_it_too_and_names_the_files_to_hand_in(student, tmp_path, capsys):
     habit = HABITS[student]

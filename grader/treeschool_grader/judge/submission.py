@@ -5,10 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 
-from treeschool.clues.diagnosis import with_clues
+from treeschool.checking.saved_code import examine_saved
 from treeschool.feedback.wording import describe, describe_setup_failure, explain
-from treeschool.judge.engine import examine
-from treeschool.judge.saved_answers import SavedAnswers
 from treeschool.model.findings import Finding
 from treeschool.model.suite import Suite
 from treeschool.model.values import brief, clipped
@@ -19,7 +17,6 @@ from treeschool.notebook.roles import GRADED
 from treeschool.notebook.statements import Entry
 from treeschool.notebook.written import find_answers
 from treeschool.run.launcher import Launcher
-from treeschool.run.runner import Runner
 from treeschool_grader.course.course_lab import CourseLab
 from treeschool_grader.files import digest
 from treeschool_grader.judge import doubts
@@ -68,24 +65,11 @@ class Judge:
         *,
         clues: bool = False,
     ) -> list[Finding]:
-        """Judge with our given code, so that a mistake in an earlier lab is not charged again.
-
-        An answer may rely on the student's version of that code, so the better result counts.
-        """
-        ours = self._findings(code.without_copies, list(names), files, clues)
-        begun = [each.exercise for each in ours if each.state not in ("passed", "not_attempted")]
-        if code.without_copies is code or not (again := list(filter(code.copies_used, begun))):
-            return ours
-        theirs = {each.exercise: each for each in self._findings(code, again, files, clues)}
-        return [max(each, theirs.get(each.exercise, each), key=_share) for each in ours]
-
-    def _findings(
-        self, code: StudentCode, names: list[str], files: Mapping[str, bytes], clues: bool
-    ) -> list[Finding]:
-        with Runner(self._sandbox, {**files, **self.lab.files}, self._time_factor) as runner:
-            answers = SavedAnswers(code, runner)
-            found = examine(self.lab, answers, names)
-            return [with_clues(self.lab, answers, found[n]) if clues else found[n] for n in names]
+        """Judge these exercises in the sandbox, with the course's files beside the student's."""
+        beside = {**files, **self.lab.files}
+        return examine_saved(
+            code, names, self._sandbox, beside, clues=clues, time_factor=self._time_factor
+        )
 
     def result(self, code: StudentCode, finding: Finding) -> ExerciseResult:
         """Turn a finding into points, words for the student, and details for the instructor."""
@@ -168,10 +152,6 @@ class Judge:
                 is_known = answer.cells or (found.is_found and not found.has_strays)
                 result.written = answer.markdown if is_known else None
                 result.written_marker = found.has_marker
-
-
-def _share(finding: Finding) -> float:
-    return finding.share
 
 
 def _answers_code(code: StudentCode, exercise: str) -> list[Entry]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,11 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from treeschool.checking.live import stop
-from treeschool.clues.diagnosis import with_clues
 from treeschool.feedback.pasting import with_pasting_advice
 from treeschool.feedback.rendering import show
 from treeschool.feedback.wording import Feedback, describe
-from treeschool.judge.engine import examine
 from treeschool.model.findings import Finding
 from treeschool.notebook.code import StudentCode
 from treeschool.notebook.document import Document, Unreadable, parse
@@ -156,10 +155,9 @@ def saved_findings(
     code: StudentCode, files: Mapping[str, bytes], clues: bool = True
 ) -> list[Finding]:
     """Judge every answer on its public cases, in new processes."""
-    # Imported here, so that `import treeschool` does not wait for them.
-    from treeschool.judge.saved_answers import SavedAnswers
+    # Imported here, so that a lesson's first cell does not wait for them.
+    from treeschool.checking.saved_code import examine_saved
     from treeschool.run.launcher import Launcher
-    from treeschool.run.runner import Runner
 
     launcher = Launcher(
         code.lab.memory_mb,
@@ -167,13 +165,8 @@ def saved_findings(
         restrict_writes=True,
         more_libraries=code.lab.own.libraries,
     )
-    with Runner(launcher, files) as runner:
-        answers = SavedAnswers(code, runner)
-        found = examine(code.lab, answers, code.lab.exercises)
-        findings = [found[name] for name in code.lab.exercises]
-        findings = [with_clues(code.lab, answers, each) if clues else each for each in findings]
-    launcher.close()
-    return findings
+    with contextlib.closing(launcher):
+        return examine_saved(code, code.lab.exercises, launcher, files, clues=clues)
 
 
 def _verdicts(findings: list[Finding]) -> list[tuple[float, bool]]:
