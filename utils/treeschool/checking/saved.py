@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import contextlib
 import sys
 from collections.abc import Mapping
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -165,7 +165,7 @@ def saved_findings(
         restrict_writes=True,
         more_libraries=code.lab.own.libraries,
     )
-    with contextlib.closing(launcher):
+    with closing(launcher):
         return examine_saved(code, code.lab.exercises, launcher, files, clues=clues)
 
 
