@@ -73,6 +73,12 @@ def run_uv(steps: list[list[str]]) -> bool:
     )
 
 
+def compile_libraries(folder: Path) -> None:
+    """Store the libraries' bytecode, but not their tests'. The sandbox cannot store any itself."""
+    options = ["-qq", "-j0", "-x", r"site-packages.*[/\\]tests[/\\]"]
+    subprocess.call([PYTHON, "-W", "ignore", "-m", "compileall", *options, folder])
+
+
 def install(command: str) -> None:
     """Bring .venv up to date for a command. Nothing is removed, so the commands add up."""
     stamp, project = VENV / f"installed-{command}", (ROOT / "pyproject.toml").read_bytes()
@@ -91,9 +97,7 @@ def install(command: str) -> None:
         for step in steps:
             subprocess.check_call([*PIP, "install", "--quiet", "--no-warn-conflicts", *step])
     if command == "setup":
-        # The sandbox cannot store bytecode, so it would compile a library again for each answer.
-        options = ["-qq", "-j0", "-x", r"-packages.*[/\\]tests[/\\]"]
-        subprocess.call([PYTHON, "-W", "ignore", "-m", "compileall", *options, VENV / "lib"])
+        compile_libraries(VENV / "lib")
     stamp.write_bytes(wanted)
 
 

@@ -28,6 +28,13 @@ def test_each_command_asks_for_its_own_part():
     assert {"nbgrader", "pytest", "ruff"} <= names("setup") - names("lab")
 
 
+def test_libraries_are_compiled_without_their_tests(tmp_path, monkeypatch):
+    monkeypatch.setattr(start, "PYTHON", sys.executable)
+    hand_in(tmp_path / "tests/site-packages/made_up", {"core.py": "", "tests/test_core.py": ""})
+    start.compile_libraries(tmp_path)
+    assert [path.name.partition(".")[0] for path in tmp_path.rglob("*.pyc")] == ["core"]
+
+
 def test_the_demo_runs_without_what_it_omits(tmp_path):
     modules = {"scikit-learn": "sklearn", "xgboost-cpu": "xgboost"}
     omitted = {modules.get(name, name) for name in names("setup") - names("demo")} | {"scipy"}
