@@ -1,4 +1,5 @@
 import compileall
+import gc
 import os
 import shutil
 import sys
@@ -26,6 +27,17 @@ def pytest_sessionstart():
     # The sandbox cannot store bytecode, so each of its processes would compile our code again.
     for package in ("utils", "grader"):
         compileall.compile_dir(TESTS.parent / package, quiet=2)
+
+
+def pytest_collection_modifyitems(items):
+    """Begin with the longest tests, so that no worker is left to finish alone."""
+    longest = ("test_model.py", "test_released_term.py", "test_notebooks.py")
+    items.sort(key=lambda item: item.path.name not in longest)
+
+
+def pytest_collection_finish():
+    # Or else each collection of garbage would walk through all the libraries again.
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -35,6 +35,7 @@ def test_libraries_are_compiled_without_their_tests(tmp_path, monkeypatch):
     assert [path.name.partition(".")[0] for path in tmp_path.rglob("*.pyc")] == ["core"]
 
 
+@pytest.mark.slow
 def test_the_demo_runs_without_what_it_omits(tmp_path):
     modules = {"scikit-learn": "sklearn", "xgboost-cpu": "xgboost"}
     omitted = {modules.get(name, name) for name in names("setup") - names("demo")} | {"scipy"}

@@ -4,6 +4,7 @@ Each run is still a process of its own, with its own folder, environment, output
 """
 
 import atexit
+import gc
 import multiprocessing
 import os
 import runpy
@@ -55,6 +56,7 @@ def fork_server():
 
 
 def _run(module, words, cwd, environment, streams):
+    gc.freeze()  # A collection would copy every page that this process shares with the server.
     for descriptor, path in enumerate(streams, start=1):
         os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND), descriptor)
     os.chdir(cwd)

@@ -63,6 +63,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(cluster, new_cours
     assert left_behind(new_course) == left_behind(local)
 
 
+@pytest.mark.slow
 def test_a_worker_with_other_tests_is_refused(cluster, new_course, tmp_path):
     copy = shutil.copytree(ROOT / "grader", tmp_path / "other")
     with open(copy / "treeschool_grader/labs/lab_01_entropy/cases.py", "a") as cases:

@@ -125,6 +125,7 @@ def test_a_reference_that_is_not_among_the_accepted_results_is_refused(lab, exer
         make_case(broken, exercise.checks[0], exercise.checks[0].public[0])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("lab", "exercise"), EXERCISES)
 def test_a_constant_earns_nothing(lab, exercise):
     hidden = hidden_cases(lab, exercise.name)

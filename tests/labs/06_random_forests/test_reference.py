@@ -108,7 +108,7 @@ def test_neighbouring_floats_are_parted():
     ("name", "n_trees"),
     [
         ("tumours", 25),
-        ("diabetes", 7),
+        pytest.param("diabetes", 7, marks=pytest.mark.slow),
         pytest.param("diabetes", 25, marks=pytest.mark.slow),
         pytest.param("digits", 25, marks=pytest.mark.slow),
         pytest.param("diamonds", 25, marks=pytest.mark.slow),

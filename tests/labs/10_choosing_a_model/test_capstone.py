@@ -32,7 +32,7 @@ def library_answer(model):
 @pytest.mark.parametrize(
     "model",
     [
-        "ensemble.RandomForestRegressor(20, n_jobs=-1, random_state=0)",
+        pytest.param("ensemble.RandomForestRegressor(20, n_jobs=-1, random_state=0)", marks=slow),
         "XGBRegressor(n_jobs=-1)",
         pytest.param("ensemble.ExtraTreesRegressor(n_jobs=-1, random_state=0)", marks=slow),
         pytest.param("ensemble.GradientBoostingRegressor(random_state=0)", marks=slow),
