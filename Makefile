@@ -12,7 +12,7 @@ setup demo lab:
 test: setup
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(BIN)/mypy -n auto
+	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(PYTEST)
 
