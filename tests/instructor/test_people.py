@@ -119,6 +119,17 @@ def test_joined_ids_share_marks_and_later_files_and_can_be_parted(course, tmp_pa
     assert grades(course) == {"1001": "8", "1002": "8", "1003": "", "bobby": "3"}
 
 
+@pytest.mark.parametrize("words", [("remove", "1001"), ("join", "1002", "1001")])
+def test_an_id_that_leaves_and_comes_back_is_listed_both_times(course, words):
+    def said(*arguments):
+        return CliRunner().invoke(app, [*arguments, "--course", str(course.root)]).output
+
+    assert re.search(
+        r"\(1001\): 01_entropy from waiting \(8 .*?\) to not in the class", said(*words)
+    )
+    assert "(1001): 01_entropy from not in the class to waiting (8 " in said("undo")
+
+
 def test_where_both_ids_have_work_the_kept_ones_counts(course):
     graded(course, "ada", 3.0)
     assert "both ids have work" in run(course, "join", "1001", "ada")

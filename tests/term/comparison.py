@@ -98,7 +98,9 @@ class Comparison:
         self.count(grades)
         self.check_moves(outcome.moves, grades, was_killed)
         self.check_pages(grades)
-        self.listed, self.as_left, self.unseen = grades, copy(self.term), set()
+        had_one = [k for k, g in self.listed.items() if g.status not in ("no submission", "none")]
+        self.listed = dict.fromkeys(had_one, Grade("not in the class")) | grades
+        self.as_left, self.unseen = copy(self.term), set()
 
     def refused(self, said, command):
         self.diary.append(said)

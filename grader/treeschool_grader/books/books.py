@@ -124,8 +124,14 @@ class Books:
     def forget_grades(self) -> None:
         vars(self).pop("grades", None)
 
-    def to_show(self) -> dict[tuple[str, str], Shown]:
-        """Return each grade in words, by lab and student, without those that say nothing yet."""
+    def to_show(self, before: Iterable[tuple[str, str]] = ()) -> dict[tuple[str, str], Shown]:
+        """Return each grade in words, by lab and student, without those that say nothing yet.
+
+        Of the grades that were shown `before`, those of students who have left say so.
+        """
+        left = {
+            key: Shown("not in the class") for key in before if key[1] not in self.grades.finals
+        }
         now = {
             (lab, student): Shown(str(grade), grade.automatic)
             for lab, each in self.grades.labs.items()
@@ -133,7 +139,7 @@ class Books:
             if grade.status != "no submission"
         }
         finals = self.grades.finals.items()
-        return now | {(FINAL, s): Shown(str(f)) for s, f in finals if f.percents or f.waits}
+        return left | now | {(FINAL, s): Shown(str(f)) for s, f in finals if f.percents or f.waits}
 
     def add(self, events: Iterable[Event]) -> None:
         """Let events count from now on. They reach the record with `commit`."""

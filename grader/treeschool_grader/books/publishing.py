@@ -70,7 +70,8 @@ def finish(
 ) -> Outcome:
     """Commit a command, and rewrite the pages that it changes, and all those of `whole_lab`."""
     books.commit(command)
-    before, after = books.store.shown(), books.to_show()
+    before = books.store.shown()
+    after = books.to_show(before)
     moves = moves_between(books, before, after)
     labs = books.touched | {move.lab for move in moves} | {whole_lab or FINAL}
     labs |= {lab for (lab, _), shown in before.items() if shown.page == BEING_WRITTEN}
@@ -105,8 +106,7 @@ def moves_between(
         old, new = before.get((lab, student)), after.get((lab, student))
         if (old and old.grade) != (new and new.grade):
             nothing = "none" if lab == FINAL else "no submission"
-            gone = nothing if student in books.grades.finals else "not in the class"
-            texts = old.grade if old else nothing, new.grade if new else gone
+            texts = old.grade if old else nothing, new.grade if new else nothing
             moves.append(Move(student, label(student), lab, *texts))
     return sorted(moves, key=lambda move: (move.student, move.lab == FINAL, move.lab))
 

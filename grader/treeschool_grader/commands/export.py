@@ -143,7 +143,8 @@ def _warn(
 
 def _warn_of_old_pages(books: Books, concerns: Concerns) -> None:
     """Name the grades that formgrader or course.toml has moved, since reading writes no page."""
-    for move in moves_between(books, books.store.shown(), books.to_show()):
+    before = books.store.shown()
+    for move in moves_between(books, before, books.to_show(before)):
         if move.lab in books.grades.labs:
             concern = "grades have moved since their pages were written (run `treeschool grade`)"
             concerns.warn(concern, move.lab, move.student)

@@ -63,7 +63,7 @@ class Summary:
             for row in self.rows
             if (old := before.get((self.lab, row.grade.student)))
             and old.automatic != row.grade.automatic
-            and old.grade != "not graded"
+            and old.grade not in ("not graded", "not in the class")
         ]
 
     def as_json(self) -> dict[str, Any]:
