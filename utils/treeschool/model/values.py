@@ -54,7 +54,7 @@ def encode(value: Any, *, exact: bool = False, depth: int = 0) -> Any:
         if isinstance(value, record):
             parts = [inner(getattr(value, item.name)) for item in fields(record)]
             if record is Node and value.cover is None:
-                # Released toolkits have no `cover`, and must still read the labs that set none.
+                # The checks stored in courses have this form, and `build` compares with them.
                 parts.pop()
             return {name: parts}
     if isinstance(value, np.bool_):
