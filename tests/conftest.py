@@ -42,11 +42,12 @@ def pytest_collection_finish():
 
 @pytest.fixture(autouse=True, scope="session")
 def warm_workers():
-    """Start the workers of `grade` warm. Tests with `cold=True` start them as a user does."""
-    from treeschool_grader.judging import workers
+    """Let `grade` start one warm worker. With `cold=True`, it starts them as for a user."""
+    from treeschool_grader.judging import dispatch, workers
     from warm import fork_server
 
     with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(dispatch, "processors", lambda: 1)
         if sys.platform == "linux":
             patch.setattr(workers, "get_context", lambda _: fork_server())
         yield

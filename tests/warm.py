@@ -4,8 +4,7 @@ Each run is still a process of its own, with its own folder, environment, output
 """
 
 import atexit
-import gc
-import multiprocessing
+import multiprocessing.forkserver
 import os
 import runpy
 import subprocess
@@ -14,10 +13,7 @@ import tempfile
 import time
 from functools import cache
 from pathlib import Path
-
-GRADER = Path(__file__).parents[1] / "grader"
-LIBRARIES = ["pytest", "numpy.random", "nbformat", "nbgrader.preprocessors", "nbgrader.apps"]
-LIBRARIES += ["nbval.kernel", "ipykernel.kernelapp", "ipywidgets", "matplotlib.figure", "xgboost"]
+from unittest.mock import patch
 
 
 def run_module(module, arguments, cwd, env=None):
@@ -45,18 +41,17 @@ def run_module(module, arguments, cwd, env=None):
 def fork_server():
     """Return the multiprocessing context whose processes start warm."""
     context = multiprocessing.get_context("forkserver")
-    files = [path.relative_to(GRADER) for path in sorted(GRADER.rglob("*.py"))]
-    modules = [
-        ".".join(path.with_suffix("").parts).removesuffix(".__init__")
-        for path in files
-        if path.stem != "__main__" and "templates" not in path.parts
-    ]
-    context.set_forkserver_preload([*LIBRARIES, *modules])
+    context.set_forkserver_preload(["warm_imports"])
+    # Before Python 3.12.8, the server is not given this process's `sys.path`.
+    path = os.pathsep.join(filter(None, [str(Path(__file__).parent), os.getenv("PYTHONPATH")]))
+    with patch.dict(os.environ, PYTHONPATH=path):
+        multiprocessing.forkserver.ensure_running()
     return context
 
 
 def _run(module, words, cwd, environment, streams):
-    gc.freeze()  # A collection would copy every page that this process shares with the server.
+    import warm_imports  # noqa: F401 (the server keeps silent if it could not import this)
+
     for descriptor, path in enumerate(streams, start=1):
         os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND), descriptor)
     os.chdir(cwd)
@@ -65,10 +60,6 @@ def _run(module, words, cwd, environment, streams):
     time.tzset()
     tempfile.tempdir = None
     sys.argv[1:] = words
-    # The command's own workers start warm too. Tests with `cold=True` start them as a user does.
-    from treeschool_grader.judging import workers
-
-    workers.get_context = lambda _: multiprocessing.get_context("fork")
     try:
         runpy.run_module(module, run_name="__main__", alter_sys=True)
     finally:

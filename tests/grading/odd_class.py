@@ -76,7 +76,8 @@ def in_one_function():
 
 def harmless():
     head, _, tail = ANSWERS[ENTROPY].partition("    p = np.mean")
-    noisy = "import warnings\nwarnings.warn('careful')\nfor n in range(20_000):\n    print(n, y)\n"
+    noisy = "import warnings; warnings.warn('careful'); [print(n, X) for n in range(20_000)]"
+    start = "### START CODE HERE ###"
     by_counting = "return sum(surprise(c / len(y)) for c in Counter(y.tolist()).values())"
     bare = json.loads(RIGHT)
     bare["cells"] = [code(cell["source"], cell["cell_type"]) for cell in bare["cells"]]
@@ -87,10 +88,7 @@ def harmless():
             *("while True: pass", "import os; os._exit(1)", "name = input()", "!pip install x"),
             *("%matplotlib inline", "%%bash\nrm x", "This is just prose.", "big = np.ones(10**11)"),
         ),
-        "warns-and-prints": answering(
-            ENTROPY,
-            noisy + "return sum(-p * np.log2(p) for p in np.bincount(y) / max(len(y), 1) if p)",
-        ),
+        "warns-and-prints": sitting().notebook({BEST: ANSWERS[BEST].replace(start, noisy)}),
         "duplicated": with_cells(ANSWERS[ENTROPY]),
         "retyped": replacing(f"answer_{ENTROPY}", code(ANSWERS[ENTROPY], "markdown")),
         "moved": edited(list.reverse),
