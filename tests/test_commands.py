@@ -93,6 +93,7 @@ def test_a_learners_copy_is_never_overwritten(tmp_path):
     assert mine.read_text() == "my work"
 
 
+@pytest.mark.slow
 def test_the_demo_prints_a_table_and_where_its_report_is(tmp_path):
     (here := tmp_path / "here").mkdir()
     printed = treeschool(Course(here), "demo", env=os.environ | {"TMPDIR": str(tmp_path)}).stdout

@@ -80,6 +80,7 @@ def mirror(tmp_path):
         ("[global]\nno-index = true\nfind-links = {mirror}/made-up/", {}),
     ],
 )
+@pytest.mark.slow
 def test_uv_installs_from_pips_mirror(tmp_path, monkeypatch, mirror, file, variables):
     for name in [name for name in os.environ if name.startswith(("PIP_", "UV_"))]:
         monkeypatch.delenv(name)

@@ -64,7 +64,7 @@ def test_the_number_of_jobs_changes_nothing(new_course, unbroken):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends Unix signals")
 @pytest.mark.parametrize(
-    "how", slow_but(["kill", "ctrl-c", "ctrl-c twice", "kill a worker"], "kill", "ctrl-c twice")
+    "how", slow_but(["kill", "ctrl-c", "ctrl-c twice", "kill a worker"], "kill")
 )
 def test_a_stopped_run_leaves_no_process_and_is_finished_by_the_next(new_course, unbroken, how):
     with started(enrol(new_course, SIZE)) as grader:
@@ -113,6 +113,7 @@ def test_the_disk_may_fill_at_any_write(tmp_path, monkeypatch, in_threads):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="uses a Unix limit")
+@pytest.mark.slow
 def test_a_database_that_cannot_grow_stays_whole(new_course, unbroken):
     import resource
 

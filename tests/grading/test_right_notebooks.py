@@ -43,7 +43,9 @@ def saved(habit, folder):
     return hand_in(folder, habit.handed_in()) / f"{habit.lab}.ipynb"
 
 
-@pytest.mark.parametrize("student", [name for name in HABITS if HABITS[name].lab == LAST])
+@pytest.mark.parametrize(
+    "student", slow_but([name for name in HABITS if HABITS[name].lab == LAST], "own-predict")
+)
 def test_a_right_capstone_earns_everything_by_itself(student):
     result = warm_judge(LAST).submission(HABITS[student].handed_in()[f"{LAST}.ipynb"].encode())
     assert result.points == result.max_points > 0, result
@@ -57,9 +59,7 @@ def test_a_right_notebook_earns_everything_by_itself(graded, student):
     assert not any(each["carried_forward"] or each["needs_person"] for each in row["exercises"])
 
 
-@pytest.mark.parametrize(
-    "student", slow_but(HABITS, "helper-file", "thread-pool", "given-name-reused")
-)
+@pytest.mark.parametrize("student", slow_but(HABITS, "helper-file"))
 def test_check_saved_passes_it_too_and_names_the_files_to_hand_in(student, tmp_path, capsys):
     habit = HABITS[student]
     check_saved(habit.lab, saved(habit, tmp_path))
@@ -74,7 +74,7 @@ def test_what_cannot_be_run_goes_to_a_person(course, graded, student):
     assert "NEEDS_PERSON compute_entropy" in reasons(grades_of(course)[student])
 
 
-@pytest.mark.parametrize("student", slow_but(OBSTACLES, "missing-data", "process-pool"))
+@pytest.mark.parametrize("student", slow_but(OBSTACLES, "missing-data"))
 def test_check_saved_announces_it(student, tmp_path, capsys):
     habit, cause = OBSTACLES[student]
     with pytest.raises(CheckFailed):
@@ -83,6 +83,7 @@ def test_check_saved_announces_it(student, tmp_path, capsys):
     assert cause in shown and "asks a person" in shown
 
 
+@pytest.mark.slow
 def test_check_saved_refuses_a_library_that_only_the_student_may_have(tmp_path, capsys):
     habit = obstacles()["missing-library"][0]
     habit.edits = {"nowhere.go()": "nowhere.given"}

@@ -88,6 +88,7 @@ def test_reading_two_cells_leaves_the_warnings_as_they_were(monkeypatch, owner, 
     assert warnings.filters == before
 
 
+@pytest.mark.slow
 def test_threads_print_and_store_what_one_process_does(new_course, tmp_path_factory):
     alone = enrol(init(tmp_path_factory.mktemp("alone")), 8)
     run.grade(alone, FIRST, jobs=1)

@@ -128,6 +128,7 @@ def test_its_table_is_whole_and_another_is_named_as_missing(colab):
     assert "only the tables that it uses, and not adult" in run("data.adult()")
 
 
+@pytest.mark.slow
 def test_check_saved_reads_colabs_page_and_not_the_kernel(colab):
     folder, run = colab
     open_in_colab(folder, filled_in(in_one_file(FIRST), FIRST))

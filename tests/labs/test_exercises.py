@@ -18,6 +18,7 @@ from support import (
     lab_of,
     notebook_of,
     sitting,
+    slow_but,
     warm_judge,
 )
 from treeschool.feedback.rendering import as_text
@@ -31,11 +32,13 @@ EXERCISES = [
     for lab in LABS
     for exercise in declaration_of(lab).exercises
 ]
+# The capstones fit whole models, and nbval runs their solutions' hidden tests too.
+FROM_SCRATCH = [lab for lab in LABS if lab not in ("10_choosing_a_model", "14_your_own_library")]
 ALTERNATIVES = [
-    pytest.param(lab, path, id=f"{lab}-{path.stem}", marks=pytest.mark.slow if is_blind else ())
+    pytest.param(lab, path, id=f"{lab}-{path.stem}", marks=pytest.mark.slow if is_slow else ())
     for lab in LABS
     for path in right_answers(lab)
-    for is_blind in [path.stem.startswith("blind_")]
+    for is_slow in [path.stem.startswith("blind_") or lab not in FROM_SCRATCH]
 ]
 
 
@@ -54,7 +57,7 @@ def failures(exercises):
     )
 
 
-@pytest.mark.parametrize("lab", LABS)
+@pytest.mark.parametrize("lab", slow_but(LABS, *FROM_SCRATCH))
 def test_the_solution_earns_everything(lab):
     result = judge(lab).submission(CHECKOUT.solution(lab).read_bytes())
     assert failures(result.exercises) == ""
@@ -62,7 +65,7 @@ def test_the_solution_earns_everything(lab):
     assert result.notes == []
 
 
-@pytest.mark.parametrize("lab", LABS)
+@pytest.mark.parametrize("lab", slow_but(LABS, *FROM_SCRATCH))
 def test_the_untouched_lab_earns_nothing(lab):
     result = warm_judge(lab).submission(CHECKOUT.notebook(lab).read_bytes())
     assert {exercise.status for exercise in result.exercises} == {"not_attempted"}

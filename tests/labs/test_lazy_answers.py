@@ -6,11 +6,15 @@ import re
 import pytest
 
 from labs.folders import wrong_answers
-from support import LABS, judged, lab_of
+from support import FIRST, LABS, judged, lab_of
 from treeschool_grader.course.course_lab import declaration_of
 from treeschool_grader.declare import Mistake
 
-EXERCISES = [(lab, exercise.name) for lab in LABS for exercise in declaration_of(lab).exercises]
+EXERCISES = [
+    pytest.param(lab, exercise.name, marks=() if lab == FIRST else pytest.mark.slow)
+    for lab in LABS
+    for exercise in declaration_of(lab).exercises
+]
 
 # The model answer with its result hollowed out, so that only the shape is right.
 HOLLOW = """

@@ -124,6 +124,7 @@ def test_a_course_made_before_keeps_its_points_through_an_upgrade(course, tmp_pa
 
 
 @pytest.mark.parametrize(("settings", "most"), [("format = 1", 10), (COUNTED, 20)])
+@pytest.mark.slow
 def test_gradescope_scores_only_what_counts(course, tmp_path, settings, most):
     (course.root / "course.toml").write_text(settings)
     said = treeschool(course, "gradescope", 5, "--out", "autograder.zip").stdout

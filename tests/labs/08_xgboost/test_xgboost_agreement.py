@@ -87,6 +87,7 @@ def test_awkward_synthetic_problems(count):
     assert np.flatnonzero(gaps > TOLERANCE).tolist() == []
 
 
+@pytest.mark.slow
 def test_every_default_is_the_librarys():
     X, y, unseen = real_rows("diamonds", 60)
     assert disagreement(X, y, unseen) <= TOLERANCE

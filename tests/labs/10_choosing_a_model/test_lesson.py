@@ -39,6 +39,7 @@ def run(notebook):
     exec(CONTEST, notebook)
 
 
+@pytest.mark.slow
 def test_a_rare_class_is_found_and_counted(notebook, tmp_path, capsys):
     rng = np.random.default_rng(0)
     is_ill = np.arange(1000) < 30

@@ -42,6 +42,7 @@ def test_the_tiers_that_a_change_reaches(edits, reached):
 
 
 @pytest.mark.parametrize("family", ["hint 1", "every hint"])
+@pytest.mark.slow
 def test_the_hints_clear_their_bars_by_more_than_a_point(family):
     """With these libraries. `python -m benchmarks.capstones` tries more models and versions."""
     models = [model for model in flight_models() if model.family == family]
