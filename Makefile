@@ -4,16 +4,22 @@ BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n auto --dist loadgroup
 
-.PHONY: setup demo lab test test-full
+.PHONY: setup demo lab test lint quick test-full
 
 setup demo lab:
 	$(PYTHON) start.py $@
 
+# Side by side, since mypy uses one core.
 test: setup
+	$(MAKE) -j2 lint quick
+
+lint:
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+quick:
 	$(PYTEST)
 
 test-full: test

@@ -17,7 +17,7 @@ import psutil
 import pytest
 
 from grading.classes import enrol, left_behind, n_results
-from support import FIRST, command, slow_but, treeschool, wait_until
+from support import FIRST, command, treeschool, wait_until
 from treeschool.run.runner import Runner
 from treeschool_grader.authoring.creation import init
 from treeschool_grader.books import open_books
@@ -63,9 +63,8 @@ def test_the_number_of_jobs_changes_nothing(new_course, unbroken):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends Unix signals")
-@pytest.mark.parametrize(
-    "how", slow_but(["kill", "ctrl-c", "ctrl-c twice", "kill a worker"], "kill")
-)
+@pytest.mark.parametrize("how", ["kill", "ctrl-c", "ctrl-c twice", "kill a worker"])
+@pytest.mark.slow
 def test_a_stopped_run_leaves_no_process_and_is_finished_by_the_next(new_course, unbroken, how):
     with started(enrol(new_course, SIZE)) as grader:
         wait_until(lambda: n_results(new_course) > 0)

@@ -1,6 +1,7 @@
 """Grading again: what is skipped, what is said, and what is never lost."""
 
 import json
+import shutil
 import sqlite3
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from grading.classes import left_behind
 from support import (
     FIRST,
+    fresh_course,
     grade,
     grades_of,
     hand_in,
@@ -19,6 +21,7 @@ from support import (
     treeschool,
 )
 from treeschool_grader.commands import grade as run
+from treeschool_grader.course import Course
 
 NATS = {"compute_entropy": sitting().slip("compute_entropy", "natural logarithm")}
 
@@ -34,11 +37,17 @@ def edit_solution(course, change):
     course.solution(FIRST).write_text(json.dumps(notebook))
 
 
+@pytest.fixture(scope="module")
+def graded_once(tmp_path_factory):
+    course = fresh_course(tmp_path_factory.mktemp("graded"))
+    submit(course, ada=sitting().notebook(written="B."), bo=sitting().notebook(NATS))
+    assert run.grade(course, FIRST).n_judged == 2
+    return course
+
+
 @pytest.fixture
-def course(new_course):
-    submit(new_course, ada=sitting().notebook(written="B."), bo=sitting().notebook(NATS))
-    assert run.grade(new_course, FIRST).n_judged == 2
-    return new_course
+def course(graded_once, tmp_path_factory):
+    return Course(shutil.copytree(graded_once.root, tmp_path_factory.mktemp("copy") / "course"))
 
 
 def test_only_what_has_changed_is_judged_again(course):

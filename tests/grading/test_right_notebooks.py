@@ -22,6 +22,9 @@ from treeschool_grader.authoring.creation import init
 pytestmark = pytest.mark.xdist_group("right_notebooks")
 HABITS, OBSTACLES = habits(), obstacles()
 EVERYONE = HABITS | {name: habit for name, (habit, _) in OBSTACLES.items()}
+# These import large libraries or fit models, so they are judged apart from the class.
+COSTLY = ["tqdm-notebook", "thread-pool", "lazy-submodule", "two-submodules", "import-inside"]
+COSTLY += [name for name in HABITS if HABITS[name].lab == LAST]
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +36,7 @@ def course(tmp_path_factory):
 def graded(course, tmp_path_factory):
     download = tmp_path_factory.mktemp("download")
     for student, habit in EVERYONE.items():
-        if habit.lab != LAST:
+        if student not in COSTLY:
             hand_in(download / habit.lab / student, habit.handed_in())
     labs = [grade(course, folder.name, folder)["by_student"] for folder in download.iterdir()]
     return {student: row for lab in labs for student, row in lab.items()}
@@ -43,16 +46,15 @@ def saved(habit, folder):
     return hand_in(folder, habit.handed_in()) / f"{habit.lab}.ipynb"
 
 
-@pytest.mark.parametrize(
-    "student", slow_but([name for name in HABITS if HABITS[name].lab == LAST], "own-predict")
-)
-def test_a_right_capstone_earns_everything_by_itself(student):
-    result = warm_judge(LAST).submission(HABITS[student].handed_in()[f"{LAST}.ipynb"].encode())
+@pytest.mark.parametrize("student", slow_but(COSTLY, "import-inside"))
+def test_a_right_answer_with_a_library_earns_everything_by_itself(student):
+    habit = HABITS[student]
+    result = warm_judge(habit.lab).submission(habit.handed_in()[f"{habit.lab}.ipynb"].encode())
     assert result.points == result.max_points > 0, result
     assert not any(each.carried_forward or each.needs_person for each in result.exercises)
 
 
-@pytest.mark.parametrize("student", [name for name in HABITS if HABITS[name].lab != LAST])
+@pytest.mark.parametrize("student", [name for name in HABITS if name not in COSTLY])
 def test_a_right_notebook_earns_everything_by_itself(graded, student):
     row = graded[student]
     assert row["points"] == row["max_points"], row

@@ -8,11 +8,13 @@ import re
 import pytest
 
 from grading.odd_class import MARKUP, odd_class
-from support import CHECKOUT, FIRST, grade, hand_in, treeschool
+from support import CHECKOUT, FIRST, grade, hand_in, slow_but, treeschool
 from treeschool_grader.authoring.creation import init
 
 pytestmark = pytest.mark.xdist_group("odd_class")
 KINDS = odd_class(CHECKOUT)
+# These take seconds each, so they are graded apart from the class.
+COSTLY = {"reads-x-train", "sleep", "scikit-learn", "zip-too-large"}
 
 
 @pytest.fixture(scope="module")
@@ -20,24 +22,30 @@ def course(tmp_path_factory):
     return init(tmp_path_factory.mktemp("course"))
 
 
+def grade_kinds(course, download, kinds):
+    for student, kind in kinds.items():
+        files = kind.files if isinstance(kind.files, dict) else {f"{FIRST}.ipynb": kind.files}
+        hand_in(download / student, files)
+    return grade(course, 1, download)["by_student"]
+
+
 @pytest.fixture(scope="module")
 def graded(course, tmp_path_factory):
     download = tmp_path_factory.mktemp("download")
-    for student, kind in odd_class(course).items():
-        files = kind.files if isinstance(kind.files, dict) else {f"{FIRST}.ipynb": kind.files}
-        hand_in(download / student, files)
     # This classmate's file is in submitted/ while the others are judged.
-    grade(course, 1, download / "moved")
-    return grade(course, 1, download)["by_student"]
+    grade_kinds(course, download, {"moved": KINDS["moved"]})
+    kinds = {name: kind for name, kind in odd_class(course).items() if name not in COSTLY}
+    return grade_kinds(course, download, kinds)
 
 
 def feedback(course, student):
     return course.feedback(student, FIRST).read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("student", KINDS)
-def test_each_kind_earns_what_it_should_and_is_told_why(course, graded, student):
-    kind, result = KINDS[student], graded[student]
+@pytest.mark.parametrize("student", slow_but(KINDS, *KINDS.keys() - COSTLY))
+def test_each_kind_earns_what_it_should_and_is_told_why(course, graded, student, tmp_path):
+    kind = KINDS[student]
+    result = graded.get(student) or grade_kinds(course, tmp_path, {student: kind})[student]
     if kind.points is None:
         assert (result["status"], result["points"]) == ("unreadable", None)
         assert kind.says in " ".join(result["notes"])

@@ -17,6 +17,7 @@ def test_the_grader_and_check_saved_agree_with_the_kernel(part, number):
     assert tally.agrees, str(tally)
 
 
+@pytest.mark.slow
 def test_a_number_always_makes_the_same_notebook():
     assert make_student(24).notebook == make_student(24).notebook
     assert make_student(24).notebook != make_student(24, seed=1).notebook

@@ -28,9 +28,10 @@ from treeschool_grader.errors import GraderError
 from treeschool_grader.labs.hidden_cases import make_case
 
 EXERCISES = [
-    pytest.param(lab, exercise, id=f"{lab}-{exercise.name}")
+    pytest.param(lab, exercise, id=f"{lab}-{exercise.name}", marks=marks)
     for lab in LABS
     for exercise in declaration_of(lab).exercises
+    for marks in [() if exercise.from_scratch else pytest.mark.slow]
 ]
 # The capstones fit whole models, and nbval runs their solutions' hidden tests too.
 FROM_SCRATCH = [lab for lab in LABS if lab not in ("10_choosing_a_model", "14_your_own_library")]

@@ -57,7 +57,7 @@ def reword(path):
 
 def courses_and_labs():
     """Every pair. To be quick, the usual run grades only a few labs, in one course each."""
-    quick = {"course": [LABS[4], LABS[6]], "new": LABS[:1], "reworded": [LABS[1], LABS[9]]}
+    quick = {"course": [LABS[4]], "new": [LABS[0]], "reworded": [LABS[1]]}
     return [
         pytest.param(course, lab, marks=() if lab in quick[course] else pytest.mark.slow)
         for course in quick

@@ -39,7 +39,9 @@ def library_answer(model):
         pytest.param("ensemble.HistGradientBoostingRegressor()", marks=slow),
         pytest.param("ensemble.AdaBoostRegressor(random_state=0)", marks=slow),
         # These two ask for processes, where the others ask for threads.
-        "ensemble.BaggingRegressor(n_estimators=20, n_jobs=-1, random_state=0)",
+        pytest.param(
+            "ensemble.BaggingRegressor(n_estimators=20, n_jobs=-1, random_state=0)", marks=slow
+        ),
         pytest.param(
             "model_selection.GridSearchCV(ensemble.HistGradientBoostingRegressor(), "
             "{'max_depth': [2, 4]}, cv=3, n_jobs=2)",
