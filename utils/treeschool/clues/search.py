@@ -198,11 +198,14 @@ class _Searcher:
         ranked = []
         for function in self._functions:
             file = file_of(function)
+            # An edit that still never ends takes all its time, so few can be tried.
+            first = _loop_lines(function.tree) if self._search.hanging else set()
             for edit in Editor(function, self._scope(function)).edits():
                 places = {(file, line) for line in edit.lines}
                 if not places or all(places & trace.lines for trace in whole):
                     also_right = sum((file, edit.line) in trace.lines for trace in passing)
-                    ranked.append(((edit.rank, also_right, edit.line), edit))
+                    rank = (edit.rank, edit.line not in first, also_right, edit.line)
+                    ranked.append((rank, edit))
         return [edit for _, edit in sorted(ranked, key=lambda pair: pair[0])]
 
     def _scope(self, function: Function) -> Scope:
@@ -288,6 +291,14 @@ def _locals(nodes: list[ast.AST]) -> Iterator[str]:
             yield node.arg
         elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
             yield node.id
+
+
+def _loop_lines(tree: ast.AST) -> set[int]:
+    """Return the line of each `while`, and the lines that set a name in its condition."""
+    loops = [node for node in ast.walk(tree) if isinstance(node, ast.While)]
+    tested = {n.id for loop in loops for n in ast.walk(loop.test) if isinstance(n, ast.Name)}
+    names = [n for n in ast.walk(tree) if isinstance(n, ast.Name) and n.id in tested]
+    return {n.lineno for n in names if isinstance(n.ctx, ast.Store)} | {n.lineno for n in loops}
 
 
 def _kinds_of(value: Any) -> set[str]:
