@@ -31,6 +31,7 @@ def browser(tmp_path):
         page.on("console", lambda message: troubles.append(message.text))
         page.on("request", lambda sent: sent.url == path.as_uri() or troubles.append(sent.url))
         page.goto(path.as_uri())
+        page.wait_for_selector("#work[hidden]", state="detached")
         yield page
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         chromium.close()

@@ -43,6 +43,7 @@ class Marker:
         html = render("marking/page.html", title="Lab", marker="Ann", setup=setup, answers=answers)
         (self.folder / "ann.html").write_bytes(html)
         self.page.goto((self.folder / "ann.html").as_uri())
+        self.page.wait_for_selector("#work")
 
     def presses(self, *keys):
         for key in keys:
@@ -208,6 +209,27 @@ def test_corrections_to_the_lists_stay_too(ann):
     ann.opens(["0.75: Names B.", GAINS], a=given(0.75, "0.75: Names B.", comment="x"))
     expect(ann.page.locator("#rubric")).to_contain_text("(0.75 in the rubric)")
     assert ann.saves("comment") == {"a": ["0.25", "y"]}
+
+
+def test_marks_are_kept_where_storage_fails_if_it_is_opened_too_early(ann):
+    # Chromium does this now and then. Here it happens each time.
+    ann.page.add_init_script("""
+        const real = localStorage, dropped = { getItem: () => null, setItem() {} };
+        let opened;
+        const get = () => (opened ??= document.currentScript ? dropped : real);
+        Object.defineProperty(window, "localStorage", { get });
+    """)
+    ann.opens()
+    ann.presses("f")
+    ann.opens()
+    assert ann.saves() == {"a": ["2"]}
+
+
+def test_the_page_opens_without_indexed_db(ann):
+    ann.page.add_init_script("delete IDBFactory.prototype.databases")
+    ann.opens()
+    ann.presses("f")
+    assert ann.saves() == {"a": ["2"]}
 
 
 def test_work_from_the_first_release_loads(ann):

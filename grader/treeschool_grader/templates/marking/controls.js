@@ -88,4 +88,4 @@ function start() {
   drawAnswer();
 }
 
-start();
+storageIsReady().then(start, start);

@@ -1,5 +1,9 @@
 // Keeping the marker's work in the browser, and joining it to a page that was made again.
 
+// Chromium drops all of a page's writes in silence if localStorage is opened before the browser has
+// registered the page. IndexedDB replies only after that, whatever its reply is.
+const storageIsReady = async () => indexedDB.databases();
+
 function load() {
   let stored = null;
   try {
