@@ -22,7 +22,7 @@ from treeschool_grader.grades.inputs import Outline
 from treeschool_grader.grades.lab_grades import LabGrades
 from treeschool_grader.intake.lab_file import Chooser
 from treeschool_grader.intake.submitted import News, Submitted, acknowledge, folders_in
-from treeschool_grader.judging.store import FINAL, ResultStore, Shown
+from treeschool_grader.judging.store import FINAL, NOT_IN_CLASS, ResultStore, Shown
 from treeschool_grader.judging.verdicts import outline_of
 
 
@@ -129,9 +129,7 @@ class Books:
 
         Of the grades that were shown `before`, those of students who have left say so.
         """
-        left = {
-            key: Shown("not in the class") for key in before if key[1] not in self.grades.finals
-        }
+        left = {key: Shown(NOT_IN_CLASS) for key in before if key[1] not in self.grades.finals}
         now = {
             (lab, student): Shown(str(grade), grade.automatic)
             for lab, each in self.grades.labs.items()

@@ -17,6 +17,7 @@ from treeschool_grader.grades.lab_grades import LabGrades, StudentGrade
 from treeschool_grader.grades.waits import Reason
 from treeschool_grader.intake.unplaced import unplaced
 from treeschool_grader.judging.dispatch import Dispatcher
+from treeschool_grader.judging.store import NOT_IN_CLASS
 from treeschool_grader.reports.class_report import analysis_of, missing_students
 from treeschool_grader.reports.notes import Notes, Waiting, waiting_in, waiting_lines
 
@@ -63,7 +64,7 @@ class Summary:
             for row in self.rows
             if (old := before.get((self.lab, row.grade.student)))
             and old.automatic != row.grade.automatic
-            and old.grade not in ("not graded", "not in the class")
+            and old.grade not in ("not graded", NOT_IN_CLASS)
         ]
 
     def as_json(self) -> dict[str, Any]:

@@ -28,6 +28,7 @@ _SCHEMA = """
 """
 FINAL = "final"
 BEING_WRITTEN = "being written"
+NOT_IN_CLASS = "not in the class"
 
 
 class Shown(NamedTuple):
