@@ -20,7 +20,7 @@ from treeschool.notebook.roles import Cell
 from treeschool_grader.authoring.creation import init
 from treeschool_grader.books import open_books
 from treeschool_grader.course import Course
-from treeschool_grader.course.course_lab import load_lab
+from treeschool_grader.course.course_lab import declaration_of, load_lab
 from treeschool_grader.files import write_whole
 from treeschool_grader.judge.submission import Judge
 from treeschool_grader.made_up import Sitting
@@ -31,6 +31,11 @@ ROOT = Path(__file__).parents[1]
 FIRST = "01_entropy"
 CHECKOUT = Course(ROOT)
 LABS = CHECKOUT.labs()
+
+
+def is_from_scratch(lab):
+    """Return whether a lab has no capstone, whose cases fit whole models."""
+    return all(exercise.from_scratch for exercise in declaration_of(lab).exercises)
 
 
 def slow_but(values, *quick):

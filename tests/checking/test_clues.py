@@ -8,7 +8,17 @@ import sys
 import numpy as np
 import pytest
 
-from support import FIRST, LABS, grade, hand_in, hidden_cases, judge, lab_of, sitting
+from support import (
+    FIRST,
+    LABS,
+    grade,
+    hand_in,
+    hidden_cases,
+    is_from_scratch,
+    judge,
+    lab_of,
+    sitting,
+)
 from treeschool.clues.relations import relation
 from treeschool.feedback.calls import call_and_code
 from treeschool.feedback.rendering import as_html, as_text
@@ -25,7 +35,7 @@ ENTROPY, SPLIT, GAIN, BEST = lab_of(FIRST).exercises
 EXERCISES = [(lab, name) for lab in LABS for name in lab_of(lab).exercises]
 # The capstones' labs fit real models for each case.
 MARKED = [
-    pytest.param(lab, name, marks=[pytest.mark.slow] if lab[:2] in ("10", "14") else [])
+    pytest.param(lab, name, marks=[] if is_from_scratch(lab) else [pytest.mark.slow])
     for lab, name in EXERCISES
 ]
 

@@ -13,6 +13,7 @@ from support import (
     LABS,
     code_of,
     hidden_cases,
+    is_from_scratch,
     judge,
     judged,
     lab_of,
@@ -34,7 +35,7 @@ EXERCISES = [
     for marks in [() if exercise.from_scratch else pytest.mark.slow]
 ]
 # The capstones fit whole models, and nbval runs their solutions' hidden tests too.
-FROM_SCRATCH = [lab for lab in LABS if lab not in ("10_choosing_a_model", "14_your_own_library")]
+FROM_SCRATCH = [lab for lab in LABS if is_from_scratch(lab)]
 ALTERNATIVES = [
     pytest.param(lab, path, id=f"{lab}-{path.stem}", marks=pytest.mark.slow if is_slow else ())
     for lab in LABS
