@@ -4,9 +4,9 @@ BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n auto --dist loadgroup
 
-.PHONY: setup demo lab progress test lint quick test-full
+.PHONY: setup site demo lab progress test lint quick test-full
 
-setup demo lab progress:
+setup site demo lab progress:
 	$(PYTHON) start.py $@
 
 # Side by side, since mypy uses one core.

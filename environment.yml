@@ -16,4 +16,4 @@ dependencies:
   - nbval
   - pip
   - pip:
-      - --editable .[dev]
+      - --editable .[dev,site]

@@ -1,5 +1,6 @@
 """Start Treeschool from a clone, on any system. It installs what is needed into .venv.
 
+python start.py site        build the course as a website, and open it
 python start.py lab [LAB]   open the course in JupyterLab
 python start.py progress    see how far you have come
 python start.py demo        grade a made-up class
@@ -42,12 +43,12 @@ def requirements(command: str) -> list[str]:
 
     settings = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
     project = settings["project"]
+    extras = project["optional-dependencies"]
     if command == "setup":
-        return [*project["dependencies"], *project["optional-dependencies"]["dev"]]
+        return [*project["dependencies"], *extras["site"], *extras["dev"]]
     omitted = settings["tool"]["treeschool"]["omitted"][command]
-    return [
-        line for line in project["dependencies"] if re.split(r"[^\w.-]", line)[0] not in omitted
-    ]
+    lines = [*project["dependencies"], *extras.get(command, [])]
+    return [line for line in lines if re.split(r"[^\w.-]", line)[0] not in omitted]
 
 
 def pip_settings() -> dict[str, str]:
@@ -114,7 +115,7 @@ def main(arguments: list[str]) -> int | str:
     """Return an exit status, or an error's message."""
     if sys.version_info < (3, 11):  # noqa: UP036 (this file is run by whatever Python there is)
         return f"Treeschool needs Python 3.11 or newer, and this is {sys.version.split()[0]}."
-    if not arguments or arguments[0] not in ("lab", "progress", "demo", "setup"):
+    if not arguments or arguments[0] not in ("site", "lab", "progress", "demo", "setup"):
         print(__doc__)
         return 0 if arguments in (["-h"], ["--help"]) else 2
     try:
@@ -131,6 +132,8 @@ def main(arguments: list[str]) -> int | str:
     path = os.pathsep.join([str(PROGRAMS), *os.get_exec_path()])
     environment = os.environ | {"PATH": path, "TREESCHOOL_STARTED_AS": as_typed()}
     command = [PYTHON, "-m", "treeschool_grader", *arguments]
+    if arguments[0] == "site":
+        command += ["site", "--learner", "--open"]
     return subprocess.call(command, cwd=ROOT, env=environment)
 
 

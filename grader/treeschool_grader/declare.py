@@ -129,6 +129,7 @@ class Exercise:
     seconds       the processor time that one case may take
     slow_hint     for an exercise about speed: the hint for an answer that runs out of time
     from_scratch  whether an answer that uses scikit-learn or XGBoost is noted
+    builds_example  whether the task is to find an example, so that a result gives it away
     """
 
     reference: Callable[..., Any] | str
@@ -142,6 +143,7 @@ class Exercise:
     seconds: float = 2.0
     slow_hint: str | None = None
     from_scratch: bool = True
+    builds_example: bool = False
 
     def __post_init__(self) -> None:
         given: list[Any] = list(self.checks)

@@ -43,10 +43,13 @@ def digest(content: str | bytes) -> str:
 def zipped(files: Mapping[str, bytes], comment: bytes = b"") -> bytes:
     """Return a zip of these files, by name."""
     out = io.BytesIO()
-    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(out, "w") as archive:
         archive.comment = comment
         for name, content in files.items():
-            archive.writestr(name, content)
+            # With no date, so that the same files always make the same zip.
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = 0o644 << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
     return out.getvalue()
 
 

@@ -15,6 +15,7 @@ from treeschool_grader.course.regions import (
     exercise_run_by,
     is_tests,
     with_our_markers,
+    without_slides,
 )
 
 _ESSENTIAL = re.compile(r"^(from|import) treeschool\b|^check_saved\(", re.MULTILINE)
@@ -71,12 +72,12 @@ class SaveAutogradedCells(SaveCells):
 
 
 class ClearWorkedSolutions(NbGraderPreprocessor):
-    """Leaves the worked solutions out of the student's lab."""
+    """Leaves the worked solutions and the slides out of the student's lab."""
 
     def preprocess(self, notebook: Any, resources: Any) -> tuple[Any, Any]:
         notebook.cells = [
             cell
-            for cell in notebook.cells
+            for cell in without_slides(notebook.cells)
             if cell.cell_type == "code" or not WORKED.match(cell.source)
         ]
         return notebook, resources

@@ -17,6 +17,7 @@ from treeschool_grader.cli import (  # noqa: F401
     learning,
     marking,
     people,
+    publishing,
     starting,
     upgrading,
 )

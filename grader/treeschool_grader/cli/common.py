@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 # `--help` lists the commands by who needs them, in the order of a term.
 SECTIONS = {
     "For students": ["lab", "progress"],
-    "For instructors, before the term": ["demo", "init", "build", "release", "gradescope"],
+    "For instructors, before the term": ["demo", "init", "build", "release", "site", "gradescope"],
     "For each lab": ["grade", "mark", "export"],
     "For exams": ["exam", "viva", "problems"],
     "When something comes up": [

@@ -31,6 +31,7 @@ from treeschool_grader.course.regions import (
     hidden_cell,
     parted,
     with_our_markers,
+    without_slides,
 )
 from treeschool_grader.course.rubric import RubricItem, read_items, split_rubric
 from treeschool_grader.declare import Declaration, Exercise, Mistake
@@ -161,7 +162,7 @@ class CourseLab(Lab):
     def from_notebook(cls, name: str, notebook: dict[str, Any], secret: str = "") -> CourseLab:
         cells: list[Cell] = []
         points, questions, scheme_above = {}, {}, ""
-        for cell in notebook["cells"]:
+        for cell in (saved_cells := without_slides(notebook["cells"])):
             grading, kind = cell["metadata"].get("nbgrader", {}), cell["cell_type"]
             source, scheme = parted("".join(cell["source"]), MARK_SCHEME)
             if grading.get("grade") and grading.get("solution"):
@@ -184,7 +185,7 @@ class CourseLab(Lab):
             name,
             about.get("version"),
             tuple(cells),
-            own=additions_in(notebook["cells"]),
+            own=additions_in(saved_cells),
             points=points,
             questions=questions,
             secret=secret,
@@ -192,7 +193,7 @@ class CourseLab(Lab):
         )
         tagged = {
             cell.grade_id
-            for cell, saved in zip(cells, notebook["cells"], strict=True)
+            for cell, saved in zip(cells, saved_cells, strict=True)
             if cell.grade_id and is_optional(saved)
         }
         return replace(lab, optional=lab._optional_ids(tagged))

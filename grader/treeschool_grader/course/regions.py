@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from treeschool.notebook.roles import END, HIDDEN, START
+from treeschool.notebook.roles import END, HIDDEN, SLIDES, START
 
 SOLUTION, HIDDEN_TESTS, MARK_SCHEME = "SOLUTION", "HIDDEN TESTS", "MARK SCHEME"
 _IMPORT = "from treeschool_grader.in_kernel import hidden_tests"
@@ -68,6 +68,11 @@ def without_our_lines(source: str) -> str:
 def has_own_text(source: str) -> bool:
     lines = without_our_lines(source).split("\n")
     return any(line.strip() and not has_region(line, HIDDEN_TESTS) for line in lines)
+
+
+def without_slides(cells: Iterable[Any]) -> list[Any]:
+    """Return a solution's cells but for its slides, which are no part of the lab."""
+    return [c for c in cells if c["cell_type"] == "code" or not SLIDES.match("".join(c["source"]))]
 
 
 def is_tests(cell: Mapping[str, Any]) -> bool:

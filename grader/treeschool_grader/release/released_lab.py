@@ -16,11 +16,20 @@ from treeschool_grader.authoring.public_checks import lab_file
 from treeschool_grader.authoring.transaction import scratch_copy
 from treeschool_grader.course import Course
 from treeschool_grader.course.course_lab import CourseLab, load_lab
-from treeschool_grader.course.regions import HIDDEN_TESTS, MARK_SCHEME, has_region, parted
+from treeschool_grader.course.regions import (
+    HIDDEN_TESTS,
+    MARK_SCHEME,
+    has_region,
+    parted,
+    without_slides,
+)
 from treeschool_grader.course.rubric import split_rubric
 from treeschool_grader.course.settings import Settings
 from treeschool_grader.files import package_files
 from treeschool_grader.release.withholding import CopiedAnswer, withhold
+
+# The id of the cell that states the points and the due date.
+TERMS = "points-and-due-date"
 
 
 @dataclass(frozen=True)
@@ -66,7 +75,7 @@ def released_lab(
         notebook = _for_students(json.loads(course.solution(name).read_bytes()))
     else:
         notebook = json.loads(course.notebook(name).read_bytes())
-        cell = {"cell_type": "markdown", "id": "points-and-due-date", "metadata": {}}
+        cell = {"cell_type": "markdown", "id": TERMS, "metadata": {}}
         notebook["cells"].insert(1, cell | {"source": _terms(load_lab(course, name), settings)})
     notebook, checks = withhold(notebook, public_checks(course, settings, name), withheld)
     return ReleasedLab(f"{name}_solutions" if solved else name, name, notebook, checks, files)
@@ -118,9 +127,9 @@ def _terms(lab: CourseLab, settings: Settings) -> str:
 
 
 def _for_students(solution: dict[str, Any]) -> dict[str, Any]:
-    """Take out of a solution what is for graders: rubrics, and hidden tests, which need ours."""
+    """Take out of a solution what is for teachers: slides, rubrics, and hidden tests."""
     cells = []
-    for cell in solution["cells"]:
+    for cell in without_slides(solution["cells"]):
         source = parted(source_of(cell), MARK_SCHEME)[0]
         is_answer = cell["metadata"].pop("nbgrader", {}).get("solution")
         if cell["cell_type"] == "code":

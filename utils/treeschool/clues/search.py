@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import inspect
-import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import astuple, dataclass, field, replace
@@ -21,6 +20,7 @@ from treeschool.model.cases import Case
 from treeschool.model.findings import SearchResult
 from treeschool.model.outcome import Outcome
 from treeschool.model.suite import Suite
+from treeschool.run import timer
 from treeschool.run.observe import place_of
 from treeschool.tree import Node
 
@@ -157,13 +157,13 @@ class _Searcher:
 
         for index in self._order:
             lines: set[tuple[str, int]] = set()
-            case, events, started = self._suite.cases[index], 0, time.process_time()
+            case, events, started = self._suite.cases[index], 0, timer.clock()
             hangs = index in self._search.hanging
             answer = self._trials.namespace[self._suite.name]
             seconds = _SPARE_SECONDS if hangs else _TRACED_SECONDS
             outcome = self._trials.outcome(answer, case, seconds, record)
             self._traces[index] = _Trace(
-                outcome, 0.002 if hangs else time.process_time() - started, lines
+                outcome, 0.002 if hangs else timer.clock() - started, lines
             )
             fails = case.complaint(outcome) is not None
             if outcome.kind != "timeout" and fails != (index in self._search.failing):

@@ -5,16 +5,18 @@ from __future__ import annotations
 from treeschool.model.findings import ChangedParameters
 from treeschool.model.outcome import Outcome
 from treeschool.model.values import clipped
+from treeschool.notebook.hosts import IN_PAGE
 
 RUN_ABOVE = "choose Run → Run All Above Selected Cell (in Colab, Runtime → Run before)"
 SAVE = "press Ctrl + S (⌘ + S on a Mac)"
 UNDELETE = "choose Edit → Undo Cell Operation"
-UNWRITTEN = (
-    "Write your answer between the markers, in place of `raise NotImplementedError`. "
-    "Then run that cell, and this one."
+UNWRITTEN = "Write your answer between the markers, in place of `raise NotImplementedError`. " + (
+    "Then press Check." if IN_PAGE else "Then run that cell, and this one."
 )
 _INTERRUPT = (
-    "To stop a cell that shows [*] for too long, press the ■ button, or choose Kernel → "
+    "To end a run that takes too long, press Stop."
+    if IN_PAGE
+    else "To stop a cell that shows [*] for too long, press the ■ button, or choose Kernel → "
     "Interrupt Kernel."
 )
 _NO_TIMER = f"If you call it yourself, no timer will stop it. {_INTERRUPT}"
@@ -71,14 +73,20 @@ def syntax_advice(error: str) -> str:
 
 
 def absent_advice(exercise: str) -> str:
-    return (
-        f"No definition of `{exercise}` was found. If you changed its name, change it back. "
-        f"If you deleted its cell, {UNDELETE}, or take the cell from a new copy of the lab."
+    return f"No definition of `{exercise}` was found. If you changed its name, change it back. " + (
+        "To get the lab's own text back, press Start again."
+        if IN_PAGE
+        else f"If you deleted its cell, {UNDELETE}, or take the cell from a new copy of the lab."
     )
 
 
 def undefined_advice(name: str, line: str | None) -> str:
     """Say what to do about a name that is not defined. `line` is the lab's that defines it."""
+    if IN_PAGE:
+        return (
+            f"`{name}` is not defined here. Check its spelling. If it is a helper of yours, put it "
+            "in the box of this answer or an earlier one, since a check never runs scratch code."
+        )
     if line:
         return (
             f"`{name}` comes from the cell with the line `{line}`. Run that cell, then this one. "

@@ -15,6 +15,7 @@ from treeschool.notebook.history import definitions_run, refused_cell
 from treeschool.notebook.lab import Lab
 from treeschool.run.deprecations import Deprecations
 from treeschool.run.here import run_here
+from treeschool.run.timer import PACE
 
 
 class KernelAnswers:
@@ -47,7 +48,7 @@ class KernelAnswers:
         if self._notebook.get(exercise) is not self._functions[exercise]:
             return None
         # The student is waiting, so it is the wall clock that counts.
-        return inspector(self._notebook, time.monotonic)
+        return inspector(self._notebook, lambda: time.monotonic() / PACE)
 
     def has_line(self, cell: int | None, text: str) -> bool:
         """Return True, since the kernel holds no hidden code that a line could give away."""

@@ -10,6 +10,9 @@ from treeschool.notebook.functions import written_in
 from treeschool.notebook.parsing import split, syntax_error
 from treeschool.notebook.statements import Statement
 
+# Where there is no IPython to remember them, this name holds the cells that have run.
+CELLS_RUN = "__cells__"
+
 
 def definitions_run(name: str, value: Any, notebook: dict[str, Any]) -> list[Statement]:
     """Return the definitions of `name` in the cell that made a function or a class."""
@@ -25,7 +28,7 @@ def refused_cell(name: str, notebook: dict[str, Any]) -> tuple[str, int] | None:
     The kernel then still holds the definition from before, if there was one.
     """
     shell = notebook["get_ipython"]() if "get_ipython" in notebook else None
-    sources = shell.history_manager.input_hist_raw if shell else []
+    sources = shell.history_manager.input_hist_raw if shell else notebook.get(CELLS_RUN, [])
     defines = re.compile(
         rf"(?m)^[ \t]*(?:def|class)[ \t]+{re.escape(name)}\b|^{re.escape(name)} *="
     )

@@ -1,4 +1,4 @@
-"""Colab and Kaggle, which keep the open notebook away from the kernel's disk."""
+"""Colab, Kaggle and the course's website, where the open lab is not on the kernel's disk."""
 
 from __future__ import annotations
 
@@ -12,6 +12,9 @@ from importlib import import_module
 from treeschool.notebook.document import Document
 from treeschool.notebook.roles import Cell
 from treeschool.notebook.toolkit_cell import without_toolkit
+
+# On the website, Python is compiled to WebAssembly and runs in the reader's browser.
+IN_PAGE = sys.platform == "emscripten"
 
 
 @dataclass(frozen=True)

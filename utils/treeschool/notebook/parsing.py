@@ -72,10 +72,11 @@ def _without_magics(source: str) -> str:
     """Translate magics, `!` commands and pasted prompts into Python, as a kernel does."""
     if not _NOT_PYTHON.search(source):
         return source.removesuffix("\n") + "\n"
-    from IPython.core.inputtransformer2 import TransformerManager
-
     if len(_MAGIC.findall(source)) <= _MAX_MAGICS:
         with suppress(Exception), no_warnings():
+            # The website's Python has no IPython, so there a magic stays a syntax error.
+            from IPython.core.inputtransformer2 import TransformerManager
+
             # IPython drops blank lines at the start, which would shift the line numbers.
             blank = source[: len(source) - len(source.lstrip())].count("\n")
             return "\n" * blank + str(TransformerManager().transform_cell(source))

@@ -13,6 +13,7 @@ GIVEN = "# GIVEN"
 # Begins a cell in which the student pastes their own answer from an earlier lab.
 PASTE = "# PASTE YOUR OWN:"
 WORKED = re.compile(r"\s*#+ *Worked solution: *`?(\w+)", re.IGNORECASE)
+SLIDES = re.compile(r"\s*#+ *Slides *(?:\n|$)", re.IGNORECASE)
 HIDDEN = "### BEGIN HIDDEN TESTS"
 GRADED = re.compile(r"^# *GRADED FUNCTION: *(\w+)", re.MULTILINE)
 WRITTEN = re.compile(r"^[#*_> \t]*your answer[*_ ]*:(?:\*\*|__)?", re.IGNORECASE | re.MULTILINE)

@@ -45,6 +45,8 @@ PALETTE = (BLUE, ORANGE, GREEN, PURPLE, RED, SKY, GREY, YELLOW)
 CLASS_COLOURS = (ORANGE, BLUE, GREEN, PURPLE, RED, SKY, GREY, YELLOW, "#882255", "#332288")
 CLASS_MARKERS = ("s", "o", "^", "D", "v", "P", "X", "*", "<", ">")
 DPI = 90
+# Pixels to a point of the screen. The website raises it, since slides show figures large.
+PIXEL_RATIO = 1
 
 
 def class_colour(label: float) -> str:
@@ -90,8 +92,9 @@ def figure(
 def show(fig: Figure) -> None:
     """Put the figure in the cell's output, with its description for screen readers."""
     image = io.BytesIO()
+    dpi = fig.dpi * PIXEL_RATIO
     # The default metadata names matplotlib's version, which would change stored outputs.
-    fig.savefig(image, format="png", dpi=fig.dpi, facecolor="white", metadata={"Software": None})
+    fig.savefig(image, format="png", dpi=dpi, facecolor="white", metadata={"Software": None})
     display(_Picture(base64.b64encode(image.getvalue()).decode("ascii"), description(fig)))
 
 

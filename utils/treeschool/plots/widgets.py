@@ -43,9 +43,6 @@ def slider(draw: Callable[..., object], /, *, start: Any = None, **named: Iterab
     `draw` gets the chosen value as its one argument. The slider begins at `start`, or else at
     the first value.
     """
-    import ipywidgets
-    from IPython.display import display
-
     if len(named) != 1:
         raise TypeError("slider takes one named range or list, as in slider(draw, depth=range(5))")
     [(name, choices)] = named.items()
@@ -55,13 +52,19 @@ def slider(draw: Callable[..., object], /, *, start: Any = None, **named: Iterab
     if start is not None and start not in values:
         raise ValueError(f"start={start!r} is not among the values of {name}")
     first = 0 if start is None else values.index(start)
+    show_slider(name.replace("_", " "), values, first, draw)
+
+
+def show_slider(name: str, values: list[Any], first: int, draw: Callable[..., object]) -> None:
+    import ipywidgets
+    from IPython.display import display
 
     # Not an Output widget, which each front end must implement for itself.
     picture = ipywidgets.HTML(_html_of(draw, values[first]))
     control = ipywidgets.SelectionSlider(
-        options=[(_label(value), index) for index, value in enumerate(values)],
+        options=[(label_of(value), index) for index, value in enumerate(values)],
         value=first,
-        description=name.replace("_", " "),
+        description=name,
         continuous_update=False,
         style={"description_width": "initial"},
         layout={"width": "32em", "max_width": "95%"},
@@ -75,7 +78,7 @@ def slider(draw: Callable[..., object], /, *, start: Any = None, **named: Iterab
             picture.value = _as_printed(f"{type(error).__name__}: {error}")
 
     control.observe(redraw, names="value")
-    script = _announcer(control.description, [_label(value) for value in values])
+    script = _announcer(control.description, [label_of(value) for value in values])
     hidden = ipywidgets.HTML(script, layout={"display": "none"})
     display(ipywidgets.VBox([control, picture, hidden]))
 
@@ -107,5 +110,5 @@ def _as_printed(text: str) -> str:
     return text and f'<pre style="line-height: 1.35; white-space: pre-wrap">{escape(text)}</pre>'
 
 
-def _label(value: Any) -> str:
+def label_of(value: Any) -> str:
     return f"{float(value):g}" if isinstance(value, Real) else str(value)

@@ -2,8 +2,8 @@
 
 It raises its error from a trace function, between two of the student's own lines. An error
 raised anywhere else can corrupt a compiled library that is waiting for Python to return.
-Tracing is slow, so a thread turns it on only when the time is up. Where no thread can do that,
-as in a browser, tracing is on from the start.
+Tracing is slow, so a signal turns it on only when the time is up. A thread sends that signal, or in
+a browser the page's script does. Where nothing can send it, tracing is on from the start.
 """
 
 from __future__ import annotations
@@ -24,6 +24,10 @@ from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
+from treeschool.notebook.hosts import IN_PAGE
+
+# Python takes about this many times as long in a browser, so every limit is that much longer.
+PACE = 2.5 if IN_PAGE else 1
 # How long one callback may run past the limit, before it counts as the code that never ends.
 CALLBACK_SECONDS = 0.5
 # Code that has caught so many of the timer's errors is stopped at any line.
@@ -47,6 +51,11 @@ class OutOfTime(BaseException):
 
 class _OutOfTimeInCallback(OutOfTime, Exception):
     """A library is prepared for an ordinary error in its callback, and for no other."""
+
+
+def clock() -> float:
+    """Return this process's processor time, in seconds of an ordinary Python."""
+    return time.process_time() / PACE
 
 
 def is_students(filename: str) -> bool:
@@ -74,7 +83,7 @@ class Timer:
     """
 
     def __init__(self) -> None:
-        self._deadline, self._has_thread, self._undo = math.inf, False, ExitStack()
+        self._deadline, self._has_signal, self._undo = math.inf, False, ExitStack()
         self._n_raised = 0
         self._caller: FrameType | None = None
         self._observer: Callable[[FrameType, str], None] | None = None
@@ -82,14 +91,15 @@ class Timer:
     def __enter__(self) -> Timer:
         done = threading.Event()
         thread = threading.Thread(target=self._watch, args=[done], daemon=True)
-        # Only the main thread can have a handler, and a browser cannot start a thread.
+        # Only the main thread can have a handler, and a system may refuse another thread.
         with suppress(ValueError, RuntimeError):
             before = signal.signal(_SIGNAL, self._trace_if_overdue)
             self._undo.callback(signal.signal, _SIGNAL, before or signal.SIG_DFL)
-            thread.start()
-            self._undo.callback(thread.join)
-            self._undo.callback(done.set)
-            self._has_thread = True
+            if not IN_PAGE:
+                thread.start()
+                self._undo.callback(thread.join)
+                self._undo.callback(done.set)
+            self._has_signal = True
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -106,7 +116,7 @@ class Timer:
         self._caller, self._observer, self._n_raised = sys._getframe(), observer, 0
         self.restart(seconds)
         try:
-            if observer or not self._has_thread:
+            if observer or not self._has_signal:
                 sys.settrace(self._tracer_for)
             return function()
         finally:
@@ -121,15 +131,13 @@ class Timer:
 
     def restart(self, seconds: float) -> None:
         """Give the running call this much time from now."""
-        self._deadline = time.process_time() + seconds
+        self._deadline = clock() + seconds
 
     def _is_overdue(self) -> bool:
-        return time.process_time() > self._deadline
+        return clock() > self._deadline
 
     def _watch(self, done: threading.Event) -> None:
-        while not done.wait(
-            min(max(self._deadline - time.process_time(), _SHORTEST_WAIT), _LONGEST_WAIT)
-        ):
+        while not done.wait(min(max(self._deadline - clock(), _SHORTEST_WAIT), _LONGEST_WAIT)):
             if self._is_overdue():
                 _thread.interrupt_main(_SIGNAL)
 
@@ -157,7 +165,7 @@ class Timer:
         """
         if _is_library(frame.f_code.co_filename):
             return None
-        started, position = time.process_time(), math.inf if event == "call" else frame.f_lasti
+        started, position = clock(), math.inf if event == "call" else frame.f_lasti
 
         def trace(frame: FrameType, event: str, _: object) -> Any:
             nonlocal position
@@ -168,7 +176,7 @@ class Timer:
                 if (has_gone_back or self._n_raised > _MOST_CAUGHT) and self._is_overdue():
                     if not self._is_callback(frame):
                         raise self._error(OutOfTime)
-                    if time.process_time() > max(started, self._deadline) + CALLBACK_SECONDS:
+                    if clock() > max(started, self._deadline) + CALLBACK_SECONDS:
                         raise self._error(_OutOfTimeInCallback)
             return trace
 

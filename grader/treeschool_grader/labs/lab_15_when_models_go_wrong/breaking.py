@@ -74,6 +74,7 @@ BREAK_CUT = Exercise(
         "return [0] * (n_rows - extra - 2) + [1] + [0] * (extra + 1)",
         "return np.array([True] + [False] * (extra + 1) + [True] * (n_rows - extra - 2))",
     ],
+    builds_example=True,
 )
 
 
@@ -161,6 +162,7 @@ BREAK_AUC = Exercise(
         "scores[list(y).index(0)] = scores[list(y).index(1)] = 0\n"
         "return scores",
     ],
+    builds_example=True,
 )
 
 
@@ -227,4 +229,5 @@ BREAK_VARIANCE = Exercise(
         "step = (variance * n_rows / 2) ** 0.5\n"
         "return [-3e11 + each for each in [step, -step] + [0] * (n_rows - 2)]"
     ],
+    builds_example=True,
 )

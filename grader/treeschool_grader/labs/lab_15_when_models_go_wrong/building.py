@@ -86,6 +86,7 @@ GREEDY_TRAP = Exercise(
         "    X[-1].insert(decoy, bait)\n"
         "return X, [row[3] for row in rows]"
     ],
+    builds_example=True,
 )
 
 
@@ -161,6 +162,7 @@ FLAT_DEPENDENCE = Exercise(
         "table -= dependence_and_importance(table, counts)[0][:, None]\n"
         "return 100 + table * (importance / dependence_and_importance(table, counts)[1]) ** 0.5"
     ],
+    builds_example=True,
 )
 
 
@@ -239,4 +241,5 @@ SAME_AUC_PAIR = Exercise(
         "options = [np.where(high, 0.02, 0.01), np.where(high, 0.99, 0.98)]\n"
         "return [good, max(options, key=lambda p: calibration_error(y, p))]"
     ],
+    builds_example=True,
 )

@@ -85,6 +85,7 @@ UNEQUAL_FEATURE = Exercise(
         "    x.append(bool(hide or label == 0))\n"
         "return x[::-1]"
     ],
+    builds_example=True,
 )
 
 
@@ -152,4 +153,5 @@ TWO_FAIR_MODELS = Exercise(
         ),
     ],
     alternatives=["return [0.9 * ones, 0.3 * zeros, 0.7 * ones]"],
+    builds_example=True,
 )
