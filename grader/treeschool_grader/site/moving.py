@@ -157,6 +157,6 @@ def _journey(nodes: dict[str, Json], features: list[str], row: tuple[int, ...]) 
         feature = nodes[way]["feature"]
         way += "L" if row[feature] else "R"
         answer = "Yes" if row[feature] else "No"
-        answers.append(f"{features[feature].capitalize()}? {answer}, so {_SIDES[way[-1]]}.")
+        answers.append(f"{features[feature].capitalize()}? {answer}: go {_SIDES[way[-1]]}.")
     prediction = _MUSHROOMS[nodes[way]["prediction"]]
     return {"leaf": way, "words": f"{' '.join(answers)} The tree predicts {prediction}."}

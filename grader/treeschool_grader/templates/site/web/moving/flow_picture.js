@@ -2,7 +2,10 @@
 
 import { curve, group, legend, mark, pathThrough, place, set, shape, text, travel } from "./svg.js";
 
+// From the top of a node to the top of its children.
 const LEVEL = 112;
+
+const rowOrRows = (rows) => (rows.length === 1 ? "row" : "rows");
 
 export function drawFlow(svg, data, width) {
   const isNarrow = width < 680;
@@ -78,7 +81,7 @@ function boxOf(id, { rows, gains }, figureWidth, pitch, isNarrow) {
 
 function drawNode(id, { nodes, features, classes }, { x, top, width, height }, edge, isNarrow) {
   const { rows, counts, gains, feature, prediction } = nodes[id];
-  const size = isNarrow && !gains ? "" : `${rows.length} ${rows.length === 1 ? "row" : "rows"} `;
+  const size = isNarrow && !gains ? "" : `${rows.length} ${rowOrRows(rows)} `;
   const node = group(
     gains ? "node" : `node leaf class-${prediction}`,
     shape("rect", { x: x - width / 2, y: top, width, height, rx: gains ? 3 : 10, class: "frame" }),
@@ -122,7 +125,7 @@ function describe(id, { nodes, features, classes }, isSplit, isScored) {
   const { rows, counts, gains, feature, prediction } = nodes[id];
   const name = ["Root", ...[...id].map((side) => (side === "L" ? "left" : "right"))].join(", ");
   if (isSplit) return `${name}: asks about ${features[feature]}.`;
-  const holds = `${name}: rows ${rows.join(", ")}; ${counts.map((count, label) => `${count} ${classes[label]}`).join(", ")}.`;
+  const holds = `${name}: ${rowOrRows(rows)} ${rows.join(", ")}; ${counts.map((count, label) => `${count} ${classes[label]}`).join(", ")}.`;
   if (isScored) return `${holds} Gains: ${gains.map((gain, n) => `${features[n]} ${gain.toFixed(4)}`).join(", ")}.`;
   return gains ? holds : `${holds} A leaf that predicts ${classes[prediction]}.`;
 }

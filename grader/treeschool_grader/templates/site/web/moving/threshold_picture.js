@@ -43,7 +43,7 @@ function numberLine({ weights, labels }, axis, width, isNarrow) {
     const [x, y] = [axis.x(weight), LINE - 13 - (isNarrow ? 14 * (n % 2) : 0)];
     return [shape("path", { d: `M${x},${y}V${LINE}`, class: "rule" }), place(mark(labels[n], isNarrow ? 13 : 17), [x, y])];
   });
-  const half = 82;
+  const half = 88;
   const question = text(0, 0, "", "bold");
   const arrows = shape("path", { d: `M${8 - half},0l6,-5v10zM${half - 8},0l-6,-5v10z` });
   const knob = group("knob", shape("rect", { x: -half, y: -14, width: 2 * half, height: 28, rx: 14 }), arrows, question);
