@@ -112,7 +112,7 @@ def number_of_neighbours(seed: int) -> list[bool]:
     "The tree and the neighbours are close",
     "The non-linear scales mislead `neighbours`",
     "They hardly trouble the tree",
-    "Your bar should now be the shortest",
+    "The last bar should be the shortest",
 )
 def capstone(seed: int) -> list[bool]:
     names = _run(seed, _GEMS[0], "practice = ", 'practice["your')
