@@ -14,8 +14,8 @@ from zipfile import ZipFile
 import pytest
 
 from support import FIRST, ROOT, hand_in, treeschool
-from treeschool.problems.sheet import variants_of
 from treeschool.problems.latex import _LETTERS, _SIGNS
+from treeschool.problems.sheet import variants_of
 from treeschool.problems.variant import CHOICE, NUMBER, Block, Mistake, Option, Part, Variant
 from treeschool_grader.commands.exam import Request, make_exam
 from treeschool_grader.errors import UsageError

@@ -12,8 +12,8 @@ from end_to_end.jupyter import serving
 from handouts.students import OUTSIDE, in_one_file
 from support import CHECKOUT, FIRST, LABS, ROOT, hand_in, treeschool
 from treeschool.problems.form import Practice
-from treeschool.problems.sheet import variants_of
 from treeschool.problems.marking import mark, readings
+from treeschool.problems.sheet import variants_of
 from treeschool.problems.stored import file_name, packed, unpacked
 from treeschool.problems.variant import CHOICE, NUMBER, Mistake, Option, Part, Variant, shown
 from treeschool_grader.authoring.practice import practice_files

@@ -38,7 +38,7 @@ def apply(root: Path, changes: Changes, command: str) -> None:
     journal = {"advice": "This command was interrupted. Run it again.", "command": command}
     write_whole(root / JOURNAL, json.dumps(journal | {"files": files}, indent=1))
     for name, new in changes.items():
-        _put(root, name, new)
+        put(root, name, new)
     (root / JOURNAL).unlink()
 
 
@@ -61,7 +61,7 @@ def roll_back(root: Path) -> str | None:
     )
     for name in reversed(old) if is_untouched else ():
         partial_of(root / name).unlink(missing_ok=True)
-        _put(root, name, old[name])
+        put(root, name, old[name])
     (root / JOURNAL).unlink()
     return command if is_untouched else None
 
@@ -121,7 +121,7 @@ def _digest(content: bytes | None) -> str | None:
     return None if content is None else digest(content)
 
 
-def _put(root: Path, name: str, content: bytes | None) -> None:
+def put(root: Path, name: str, content: bytes | None) -> None:
     """Write a file, or remove it together with the folders that this leaves empty."""
     if content is not None:
         write_whole(root / name, content)

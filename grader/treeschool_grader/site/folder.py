@@ -12,7 +12,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
-from treeschool_grader.authoring.transaction import files_under
+from treeschool_grader.authoring.transaction import files_under, put
 from treeschool_grader.errors import UsageError
 from treeschool_grader.files import partial_of, write_whole
 
@@ -37,19 +37,20 @@ def publish(folder: Path, files: Mapping[str, bytes]) -> None:
     old = _listed(folder)
     write_whole(folder / LISTING, json.dumps(sorted({*old, *files}), indent=0))
     for name in old.difference(files):
-        for path in (folder / name, partial_of(folder / name)):
-            path.unlink(missing_ok=True)
+        partial_of(folder / name).unlink(missing_ok=True)
+        put(folder, name, None)
     for name, content in files.items():
         write_whole(folder / name, content)
     write_whole(folder / LISTING, json.dumps(sorted(files), indent=0))
 
 
 def _listed(folder: Path) -> set[str]:
-    """Return the files of the earlier edition that are still there."""
+    """Return the files of the earlier edition. None is outside the folder."""
     if not (folder / LISTING).is_file():
         return set()
     try:
-        return set(json.loads((folder / LISTING).read_bytes())) & set(files_under(folder))
+        names = json.loads((folder / LISTING).read_bytes())
+        return {n for n in names if (folder / n).resolve().is_relative_to(folder.resolve())}
     except (ValueError, TypeError) as error:
         raise UsageError(f"{folder / LISTING} is damaged ({error}). Name a new folder.") from None
 

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import base64
 import io
-import json
 import os
 import shutil
 import subprocess
@@ -32,7 +31,7 @@ from treeschool_grader.course.regions import is_tests
 from treeschool_grader.errors import UsageError
 from treeschool_grader.files import digest, package_files, write_whole
 from treeschool_grader.site import recording
-from treeschool_grader.site.packages import cache_folder
+from treeschool_grader.site.packages import cache_folder, kept
 
 # One thing that a cell shows. Its "kind" is text, markdown, html, figure or slider.
 Output = dict[str, Any]
@@ -67,11 +66,13 @@ def results_of(
         if not any(each.text.startswith(_NOT_RUN) for each in split(cell.source)[0])
     ]
     inputs = [[(c.id, c.source) for c in cells], {n: digest(c) for n, c in files.items()}]
-    path = cache_folder() / "outputs" / f"{lab}-{digest(repr([_drawing_code(), inputs]))}.json"
-    if not path.is_file():
+
+    def run() -> dict[str, Any]:
         tell(f"Running {lab} for its figures. They are kept for next time.")
-        write_whole(path, json.dumps(_run(course.solution(lab).parent, cells)))
-    return {id: CellResult(**each) for id, each in json.loads(path.read_bytes()).items()}
+        return _run(course.solution(lab).parent, cells)
+
+    results = kept("outputs", repr([_drawing_code(), inputs]), run)
+    return {id: CellResult(**each) for id, each in results.items()}
 
 
 @cache

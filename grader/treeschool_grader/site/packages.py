@@ -6,6 +6,7 @@ import json
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -28,6 +29,14 @@ _WHEEL_TAGS = ["--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14"]
 def cache_folder() -> Path:
     """Return the folder of all that can be made again. It is safe to delete."""
     return user_cache_path("treeschool", appauthor=False)
+
+
+def kept(kind: str, inputs: str, make: Callable[[], Any]) -> Any:
+    """Return what `make` gives for these inputs, from the cache if it was made before."""
+    path = cache_folder() / kind / f"{digest(inputs)}.json"
+    if not path.is_file():
+        write_whole(path, json.dumps(make()))
+    return json.loads(path.read_bytes())
 
 
 def program(name: str) -> str:
@@ -71,14 +80,14 @@ def licences() -> str:
     return f"\n\n{'-' * 80}\n\n".join(notices)
 
 
-def node(script: str, given: Any) -> Any:
-    """Run one of the scripts in `build/` on this value, and return its result."""
+def node(script: str, given: Any, files: Mapping[str, bytes] = {}) -> Any:
+    """Run one of the scripts in `build/` on this value and these files. Return its result."""
     # Node looks for packages above a script, so the scripts are copied to where they are.
     with TemporaryDirectory(dir=packages()) as name:
         folder = Path(name)
-        for part in ("build", "web"):
-            for path, content in package_files(TEMPLATES / part).items():
-                write_whole(folder / path, content)
+        scripts = package_files(TEMPLATES / "build") | package_files(TEMPLATES / "web")
+        for path, content in {**scripts, **files}.items():
+            write_whole(folder / path, content)
         write_whole(folder / "given.json", json.dumps(given))
         _run([program("node"), f"build/{script}.js"], folder)
         return json.loads((folder / "result.json").read_bytes())

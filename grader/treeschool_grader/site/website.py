@@ -6,31 +6,35 @@ import re
 from base64 import b64decode
 from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from treeschool_grader.authoring.creation import installed_course
 from treeschool_grader.authoring.lab_history import note_handed_out
 from treeschool_grader.course import Course
 from treeschool_grader.course.course_lab import load_lab
 from treeschool_grader.course.settings import Settings, load_settings
-from treeschool_grader.files import digest
+from treeschool_grader.files import digest, zipped
 from treeschool_grader.judging.workers import processors
 from treeschool_grader.release.cautions import why_open
 from treeschool_grader.release.one_file import one_file
 from treeschool_grader.release.released_lab import built_copy
 from treeschool_grader.release.withholding import CopiedAnswer, copied_answers
-from treeschool_grader.site import manual, python_files
+from treeschool_grader.site import manual
 from treeschool_grader.site.book import FRONT, bound
 from treeschool_grader.site.boxes import boxes_of
 from treeschool_grader.site.deck import deck_of
 from treeschool_grader.site.edition import SiteLab, site_lab
 from treeschool_grader.site.folder import publish, require_room
 from treeschool_grader.site.front import Card, front_page
+from treeschool_grader.site.lab_python import lab_files, obstacles, trial_of
 from treeschool_grader.site.lesson import lesson_blocks
 from treeschool_grader.site.markup import with_formulas
-from treeschool_grader.site.outputs import CellResult, figure_file, results_of
-from treeschool_grader.site.packages import licences, node, packages
+from treeschool_grader.site.outputs import figure_file, results_of
+from treeschool_grader.site.packages import licences, node
 from treeschool_grader.site.parts import part
+from treeschool_grader.site.runtime import runtime
 
 Tell = Callable[[str], object]
 _FIGURE = re.compile(r"\bfigures/([0-9a-f]{16}\.webp)")
@@ -79,22 +83,19 @@ def _edition(
     tell: Tell,
 ) -> tuple[dict[str, bytes], list[str]]:
     """Return the site's files, and warnings. With no `settings`, it is the learner's edition."""
-    packages()
-    models = {name: load_lab(course, name) for name in names}
+    # First, so that a missing program or network is known before the long part.
+    runtime()
 
-    def run(name: str) -> dict[str, CellResult]:
-        return results_of(course, name, models[name].files, tell)
+    def prepared(name: str) -> tuple[SiteLab, dict[str, Any]]:
+        model = load_lab(course, name)
+        results = results_of(course, name, model.files, tell)
+        lab = partial(site_lab, course, settings, name, results, solved=name in solved)
+        # The trial needs the given code that a class must bring for itself.
+        return lab(withheld=withheld.get(name, ())), trial_of(lab(), model)
 
     with ThreadPoolExecutor(processors()) as pool:
-        results = dict(zip(names, pool.map(run, names), strict=True))
-
-    def edition_of(name: str, without: Sequence[CopiedAnswer]) -> SiteLab:
-        return site_lab(
-            course, settings, name, results[name], solved=name in solved, withheld=without
-        )
-
-    # The trial needs the given code that a class must bring for itself.
-    lacking = python_files.obstacles([(edition_of(name, ()), models[name]) for name in names])
+        labs, trials = zip(*pool.map(prepared, names), strict=True)
+    lacking = dict(zip(names, obstacles(trials), strict=True))
     warnings = [
         f"The answer of {exercise}, in {name}, fails its check in a browser. So its page tells "
         "students to use the notebook."
@@ -102,7 +103,6 @@ def _edition(
         for exercise, library in lacking[name].items()
         if not library
     ]
-    labs = [edition_of(name, withheld.get(name, ())) for name in names]
     return _files(labs, lacking, is_learners=settings is None, warn=warnings.append), warnings
 
 
@@ -112,12 +112,18 @@ def _files(
     static = {name: b64decode(content) for name, content in node("bundle", None).items()}
     scripts = {name: f"_static/{name}?v={digest(content)}" for name, content in static.items()}
     files = {".nojekyll": b"", "licences.txt": licences().encode()}
-    files |= python_files.runtime() | python_files.libraries()
+    python_folder = runtime().folder
+    files |= {python_folder + name: content for name, content in runtime().files.items()}
     pages, cards = {}, []
     for lab in labs:
-        archive, deck = python_files.lab_archive(lab), deck_of(lab, warn)
-        python = python_files.addresses(archive, lab.name) | {"worker": scripts["worker.js"]}
-        files[python["lab"]] = archive
+        archive, deck = zipped(lab_files(lab)), deck_of(lab, warn)
+        files[address := f"python/{lab.name}-{digest(archive)}.zip"] = archive
+        python = {
+            "worker": scripts["worker.js"],
+            "runtime": python_folder,
+            "lab": address,
+            "bytes": runtime().counted_bytes + len(archive),
+        }
         files[f"notebooks/{lab.name}.ipynb"] = one_file(lab.released)
         files |= {f"files/{lab.name}/{name}": each for name, each in lab.released.files.items()}
         if deck.slides:

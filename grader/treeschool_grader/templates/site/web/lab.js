@@ -59,8 +59,8 @@ function setUpWork(setup, boxes, kernel, absolute) {
 async function start() {
   const setup = jsonIn("lab-setup");
   const absolute = (address) => new URL(`../${address}`, location.href).href;
-  const { worker, runtime, libraries, lab, bytes } = setup.python;
-  const kernel = new Kernel({ worker: absolute(worker), runtime: absolute(runtime), libraries: libraries.map(absolute), lab: absolute(lab), bytes });
+  const { worker, runtime, lab, bytes } = setup.python;
+  const kernel = new Kernel({ worker: absolute(worker), runtime: absolute(runtime), lab: absolute(lab), bytes });
   await storage.openStorage();
 
   const edits = () => Object.fromEntries(boxes.filter(({ about }) => about.is_code).map(({ about, draft }) => [about.cell, draft.text]));

@@ -18,9 +18,10 @@ function ticker() {
   };
 }
 
-// `libraries` are promises of zip files. The result opens a lab, given that lab's zip file.
+// `libraries` is the promise of a zip file. The result opens a lab, given that lab's zip file, and
+// returns a function that makes requests of it.
 export async function startPython(loadPyodide, options, libraries, onPrint) {
-  const pyodide = await loadPyodide({ ...options, env: { HOME: "/home/reader" } });
+  const pyodide = await loadPyodide(options);
   const decoder = new TextDecoder();
   pyodide.setStdin({ error: true });
   pyodide.setStdout({
@@ -30,16 +31,15 @@ export async function startPython(loadPyodide, options, libraries, onPrint) {
     },
   });
   const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
-  for (const library of libraries) pyodide.unpackArchive(await library, "zip", { extractDir });
+  pyodide.unpackArchive(await libraries, "zip", { extractDir });
   const { Page } = pyodide.pyimport("treeschool.page.requests");
   pyodide.setInterruptBuffer(ticker());
 
   let opened = 0;
-  return (archive) => {
-    const folder = `/home/reader/${++opened}`;
-    pyodide.unpackArchive(archive, "zip", { extractDir: folder });
+  return (lab) => {
+    const folder = `/labs/${++opened}`;
+    pyodide.unpackArchive(lab, "zip", { extractDir: folder });
     pyodide.FS.chdir(folder);
-    pyodide.pyimport("importlib").invalidate_caches();
     const page = Page();
     return (name, given) => JSON.parse(page.reply(JSON.stringify([name, given])));
   };

@@ -28,18 +28,17 @@ function countDownloads(total) {
   };
 }
 
-async function start({ runtime, libraries, lab, bytes }) {
+async function start({ runtime, lab, bytes }) {
   countDownloads(bytes);
   const download = async (address) => (await fetch(address)).arrayBuffer();
-  const archives = libraries.map(download);
-  const labArchive = download(lab);
+  const [libraries, labFiles] = [`${runtime}libraries.zip`, lab].map(download);
   const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all([
     import(`${runtime}pyodide.js`),
     import(`${runtime}pyodide.asm.js`),
   ]);
   const options = { indexURL: runtime, createPyodideModule };
-  const open = await startPython(loadPyodide, options, archives, (printed) => postMessage({ printed }));
-  ask = open(await labArchive);
+  const open = await startPython(loadPyodide, options, libraries, (printed) => postMessage({ printed }));
+  ask = open(await labFiles);
 }
 
 const fail = (error) => postMessage({ failure: String(error?.message ?? error).trim().split("\n").pop() });
