@@ -31,7 +31,7 @@ def pytest_sessionstart():
 
 def pytest_collection_modifyitems(items):
     """Begin with the longest tests, so that no worker is left to finish alone."""
-    longest = ("test_model.py", "test_released_term.py", "test_notebooks.py")
+    longest = ("test_round_trip.py", "test_model.py", "test_released_term.py", "test_notebooks.py")
     items.sort(key=lambda item: item.path.name not in longest)
 
 
@@ -64,14 +64,15 @@ def new_course(tmp_path):
 def page():
     from playwright.sync_api import sync_playwright
 
-    browser = shutil.which("chromium") or shutil.which("google-chrome")
-    # On macOS and Windows, Chrome is not on the PATH, and Playwright knows where it is.
-    which = {"executable_path": browser} if browser else {"channel": "chrome"}
     with sync_playwright() as playwright:
+        places = ["chromium", "google-chrome", playwright.chromium.executable_path]
+        browser = next(filter(None, map(shutil.which, places)), None)
+        # On macOS and Windows, Chrome is not on the PATH, and Playwright knows where it is.
+        which = {"executable_path": browser} if browser else {"channel": "chrome"}
         # Formgrader would fetch MathJax.
         offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
         chromium = playwright.chromium.launch(**which, args=[offline])
-        page = chromium.new_page(viewport={"width": 1200, "height": 1000})
-        page.set_default_timeout(90_000)
-        yield page
+        context = chromium.new_context(viewport={"width": 1200, "height": 1000})
+        context.set_default_timeout(90_000)
+        yield context.new_page()
         chromium.close()

@@ -16,11 +16,14 @@ LIBRARIES = ["pytest", "numpy.random", "nbformat", "nbgrader.preprocessors", "nb
 LIBRARIES += ["nbval.kernel", "ipykernel.kernelapp", "ipywidgets", "matplotlib.figure", "xgboost"]
 
 found = pkgutil.walk_packages(treeschool_grader.__path__, "treeschool_grader.")
-for name in [*LIBRARIES, *(each.name for each in found if "__main__" not in each.name)]:
+# Few tests make a website, and Sphinx would make every copy of this process larger.
+skipped = ("treeschool_grader.__main__", "treeschool_grader.site.")
+for name in [*LIBRARIES, *(each.name for each in found if not each.name.startswith(skipped))]:
     importlib.import_module(name)
 typer.main.get_command(app)
 for name in templates._environment().list_templates(["html"]):
-    templates._environment().get_template(name)
+    if not name.startswith("site/"):
+        templates._environment().get_template(name)
 
 # A command's own workers start warm too, and there is one, since pytest has a process on each core.
 workers.get_context = lambda _: multiprocessing.get_context("fork")

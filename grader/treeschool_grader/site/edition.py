@@ -29,6 +29,7 @@ class SiteLab:
     solutions  by exercise or question, the steps of its worked solution, if they are posted
     slides     the text of the deck, which may be empty
     tests      for each exercise, the grade id of its answer, and its visible asserts
+    open_ended the exercises whose answers may use any library
     """
 
     released: ReleasedLab
@@ -39,6 +40,7 @@ class SiteLab:
     solutions: dict[str, list[list[str]]]
     slides: str
     tests: dict[str, tuple[str, list[str]]]
+    open_ended: set[str]
 
     @property
     def name(self) -> str:
@@ -95,6 +97,7 @@ def site_lab(
             )
             for name in lab.exercises
         },
+        {name for name, each in lab.declared.items() if not each.from_scratch},
     )
 
 

@@ -18,6 +18,7 @@ from treeschool_grader.site.boxes import Box
 from treeschool_grader.site.edition import SiteLab
 from treeschool_grader.site.markup import Block, Heading, Html, Locate, blocks_of
 from treeschool_grader.site.moving import moving_html
+from treeschool_grader.site.outputs import without_calls
 from treeschool_grader.site.packages import TEMPLATES
 from treeschool_grader.site.parts import part
 
@@ -25,7 +26,7 @@ QUICK_QUESTION = re.compile(r"\*\*Quick question (\d+)\.\*\*")
 _MOVING = re.compile(r"<!-- *Moving: *([\w-]+) *-->")
 # These two sections are about Jupyter, so the page has its own.
 _INTRODUCTION, _CLOSING = "## How a lab works", "## Before you hand in"
-_ONLY_FOR_JUPYTER = ("needs(", "check_saved(")
+_ONLY_FOR_JUPYTER = ("check", "check_saved", "needs")
 _LIBRARIES = {"sklearn": "scikit-learn", "xgboost": "XGBoost", "matplotlib": "Matplotlib"}
 
 
@@ -87,22 +88,19 @@ def _text(lab: SiteLab, cell: Mapping[str, Any], source: str) -> Iterator[Block]
 
 def _code(lab: SiteLab, cell: Mapping[str, Any]) -> Iterator[Block]:
     source = source_of(cell)
-    statements, parses = split(source)
+    statements = split(source)[0]
     if any(each.text.startswith("practice(") for each in statements):
         yield Html(part("practice"), is_searched=False)
         return
-    skipped = (*_ONLY_FOR_JUPYTER, "check(") if is_tests(cell) else _ONLY_FOR_JUPYTER
-    for statement in [each for each in statements if each.text.startswith(skipped)]:
-        source = source.replace(statement.text, "", 1)
-    if parses and not split(source)[0]:
+    if not (code := without_calls(source, _ONLY_FOR_JUPYTER)):
         return
     given = [name for each in statements if each.kind == "def" for name in each.binds]
     yield Html(
         part(
             "lesson_cell",
-            code=source.strip("\n"),
+            code=code.strip("\n"),
             given=given if source.startswith(GIVEN) else None,
-            outputs=lab.outputs.get(cell["id"], []),
+            outputs=[] if is_tests(cell) else lab.outputs.get(cell["id"], []),
             is_answered=cell["id"] in lab.answered,
         )
     )

@@ -8,9 +8,10 @@ from __future__ import annotations
 import base64
 import io
 import os
+import re
 import shutil
 import subprocess
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import version
@@ -25,9 +26,10 @@ from PIL import Image
 
 from treeschool.notebook.lab import PUBLIC
 from treeschool.notebook.parsing import split
+from treeschool.notebook.roles import HIDDEN
 from treeschool.notebook.ticks import installed_versions
 from treeschool_grader.course import Course
-from treeschool_grader.course.regions import is_tests
+from treeschool_grader.course.course_lab import CourseLab
 from treeschool_grader.errors import UsageError
 from treeschool_grader.files import digest, package_files, write_whole
 from treeschool_grader.site import recording
@@ -38,8 +40,8 @@ Output = dict[str, Any]
 # Raise it when a change to this module or to `recording` outdates what was kept.
 _FORMAT = 1
 _START = f"import {recording.__name__} as _recording; _recording.start()"
-# These cells only show checks and practice, which the page has in its own form.
-_NOT_RUN = ("check_saved(", "practice(")
+# The page has checks and practice in a form of its own.
+_NOT_RUN = ("check", "check_saved", "practice")
 
 
 @dataclass(frozen=True)
@@ -50,26 +52,36 @@ class CellResult:
     values: dict[str, str]
 
 
+def without_calls(source: str, names: Iterable[str]) -> str:
+    """Return a cell without the statements that call these functions, or "" if no code is left."""
+    calls = tuple(f"{name}(" for name in names)
+    for statement in split(source)[0]:
+        if statement.text.startswith(calls):
+            source = re.sub(rf"(?m)^{re.escape(statement.text)} *(#.*)?$\n?", "", source, count=1)
+    return "" if split(source) == ((), True) else source
+
+
 def figure_file(name: str) -> Path:
     return cache_folder() / "figures" / name
 
 
 def results_of(
-    course: Course, lab: str, files: Mapping[str, bytes], tell: Callable[[str], object]
+    course: Course, lab: CourseLab, tell: Callable[[str], object]
 ) -> dict[str, CellResult]:
-    """Return the result of each of a solution's cells, by id. `files` are those that it reads."""
-    solution = nbformat.read(course.solution(lab), as_version=4)
+    """Return the result of each of a lab's cells, by id. No hidden test or mark scheme is run."""
+    saved = {cell.id: cell for cell in nbformat.read(course.solution(lab.name), as_version=4).cells}
     cells = [
-        cell
-        for cell in solution.cells
-        if cell.cell_type == "code" and not is_tests(cell)
-        if not any(each.text.startswith(_NOT_RUN) for each in split(cell.source)[0])
+        nbformat.v4.new_code_cell(source, id=cell.id, metadata=saved[cell.id].metadata)
+        for cell in lab.cells
+        if cell.kind == "code" and HIDDEN not in cell.source
+        if (source := without_calls(cell.source, _NOT_RUN))
     ]
-    inputs = [[(c.id, c.source) for c in cells], {n: digest(c) for n, c in files.items()}]
+    files = {name: digest(content) for name, content in lab.files.items()}
+    inputs = [[(cell.id, cell.source) for cell in cells], files]
 
     def run() -> dict[str, Any]:
-        tell(f"Running {lab} for its figures. They are kept for next time.")
-        return _run(course.solution(lab).parent, cells)
+        tell(f"Running {lab.name} for its figures. They are kept for next time.")
+        return _run(course.solution(lab.name).parent, cells)
 
     results = kept("outputs", repr([_drawing_code(), inputs]), run)
     return {id: CellResult(**each) for id, each in results.items()}

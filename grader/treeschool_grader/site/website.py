@@ -88,7 +88,7 @@ def _edition(
 
     def prepared(name: str) -> tuple[SiteLab, dict[str, Any]]:
         model = load_lab(course, name)
-        results = results_of(course, name, model.files, tell)
+        results = results_of(course, model, tell)
         lab = partial(site_lab, course, settings, name, results, solved=name in solved)
         # The trial needs the given code that a class must bring for itself.
         return lab(withheld=withheld.get(name, ())), trial_of(lab(), model)
