@@ -11,7 +11,8 @@ from treeschool_grader.site.packages import program
 
 pytestmark = pytest.mark.slow
 PHONE = {"width": 360, "height": 740}
-EVERY_FIGURE = """() => Promise.all([...document.images].filter((image) => !image.closest("[hidden]"))
+EVERY_FIGURE = """() => Promise.all([...document.images]
+    .filter((image) => !image.closest("[hidden]"))
     .map((image) => ((image.loading = "eager"), image.decode())))"""
 
 
@@ -126,3 +127,26 @@ def test_a_lab_can_be_done_by_keyboard(chromium, whole_address):
     keys.press("End")
     assert page.locator(".slider input").get_attribute("aria-valuetext") == "20"
     assert "p = 20/20" in page.locator(".slider img:visible").get_attribute("alt")
+
+
+def test_a_threshold_is_dragged_and_moved_by_keys(chromium, whole_address):
+    page = chromium.page
+    chromium.open_lab(whole_address, "02_growing_trees")
+    handle = page.locator(".moving.threshold [role=slider]")
+    for _ in range(3):
+        handle.press("ArrowLeft")
+    assert handle.get_attribute("aria-valuenow") == "10.6"
+    assert "0.610 bits" in chromium.text(".moving.threshold")
+    handle.hover()
+    page.mouse.down()
+    page.mouse.up()
+    assert "Gain 0.396" in handle.get_attribute("aria-valuetext")
+
+
+def test_rows_flow_down_a_growing_tree(tab, whole_address):
+    tab.open_lab(whole_address, FIRST)
+    counts = []
+    for _ in range(6):
+        tab.click(".moving.flow [name=next]")
+        counts.append(tab.js("() => document.querySelectorAll('.flow .node.shown').length"))
+    assert counts == [1, 3, 3, 5, 5, 7] and "Every leaf is pure" in tab.text(".flow .sentence")

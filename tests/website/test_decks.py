@@ -18,8 +18,8 @@ OVERFLOWING = """() => [...document.querySelectorAll(".slide")].filter((slide) =
     const room = (slide.querySelector(".body") ?? slide).getBoundingClientRect();
     return [...slide.querySelectorAll(".body > *, table, pre, .katex-html > *")].some((part) => {
         const { top, bottom, left, right, height } = part.getBoundingClientRect();
-        const over = Math.max(room.top - top, bottom - room.bottom, room.left - left, right - room.right);
-        return height && over > 29;
+        const over = [room.top - top, bottom - room.bottom, room.left - left, right - room.right];
+        return height && Math.max(...over) > 14;
     });
 }).map((slide) => slide.firstElementChild.textContent)"""
 

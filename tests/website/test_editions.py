@@ -16,6 +16,7 @@ from own_course import shapes
 from own_course.editing import NEW, Solution, code, judged, small_course, text
 from support import CHECKOUT, FIRST, LABS, hand_in, lab_of, treeschool
 from treeschool.notebook.roles import START, WORKED, squeezed
+from treeschool.problems.sheet import variants_of
 from treeschool_grader.course import Course
 from treeschool_grader.course.course_lab import load_lab
 from treeschool_grader.course.settings import Settings
@@ -56,7 +57,8 @@ def texts_of(site):
 def lesson_of(lab):
     """Return what a lab shows to students, but for the answers that it copies from other labs."""
     texts = [cell.source for cell in lab.cells if not lab.is_answer(cell)]
-    return squeezed("".join(t for t in texts if not (WORKED.match(t) or t.startswith("# GIVEN:"))))
+    texts = [each for each in texts if not (WORKED.match(each) or each.startswith("# GIVEN:"))]
+    return squeezed("".join([*texts, str(variants_of(lab.name))]))
 
 
 def secrets_of(lab):
@@ -171,11 +173,12 @@ def test_only_results_that_would_give_an_answer_away_are_withheld():
 
 def test_a_lessons_text_brings_no_script_and_no_outside_picture():
     typed = (
-        '<script>a</script><img src="//example.org/p.png" onerror="a"> ![b](https://example.org/p)'
+        '<script>a</script><img src="//example.org/p.png" onerror="a">\n\n![b](http://example.org)'
         '\n\n<a href="javascript:a">c</a> <iframe src="x"></iframe> $a<b$ costs $5 and $10'
     )
     shown = text_html(typed)
     assert not re.search("script|example|onerror|iframe", shown)
+    assert "<img" not in shown and "not on this site: b" in shown
     assert '<span class="formula">a&lt;b</span> costs $5 and $10' in shown
 
 

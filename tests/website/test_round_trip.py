@@ -23,8 +23,8 @@ def test_a_lab_done_in_the_page_earns_the_same_points_from_grade(tab, first_addr
         assert said.startswith(f"✗ {name}" if name == "get_best_split" else f"✓ {name}: all")
     assert mistake.hint.replace("`", "") in said
     # As a code cell, this would replace the answer.
-    scratch = "def compute_entropy(y):\n    return 7\ncompute_entropy(y_train), X_train.shape"
-    assert tab.scratch(ENTROPY, scratch).strip() == "(7, (10, 3))"
+    scratch = "def compute_entropy(y):\n    return 7\ncompute_entropy(is_cat), is_cat.shape"
+    assert tab.scratch(ENTROPY, scratch).strip() == "(7, (10,))"
     tab.write("written", WORDS)
 
     tab.open_lab(first_address, FIRST)

@@ -25,6 +25,7 @@ from treeschool_grader.site.packages import node
 # Returns where a relative address of the source is on the site, or None if it is not there.
 Locate = Callable[[str], str | None]
 _FORMULA = re.compile(r'(?s)<span class="formula( display)?">([^<]*)</span>')
+_LOST_PICTURE = re.compile(r'<img(?: alt="([^"<]*)"| (?!src=)\w+="[^"]*")*>')
 _ATTRIBUTES = {tag: set(names) for tag, names in nh3.ALLOWED_ATTRIBUTES.items()}
 _ATTRIBUTES |= {"*": {"class", "lang"}, "details": {"open"}}
 for _tag in ("td", "th"):
@@ -102,6 +103,7 @@ def cleaned(html: str, locate: Locate = nowhere) -> Markup:
         link_rel=None,
     )
     html = re.sub(r"(?s)<a>(.*?)</a>", r"\1", html)
+    html = _LOST_PICTURE.sub(r"<em>(a picture that is not on this site: \1)</em>", html)
     # A screen reader would announce an empty heading before each cell of its column.
     html = re.sub(r"<th(?: [^>]*)?></th>", "<td></td>", html)
     html = html.replace("<table", '<div class="table scrolls"><table')
