@@ -155,7 +155,7 @@ def test_only_results_that_would_give_an_answer_away_are_withheld():
     def withheld(name, solved):
         results = {cell.id: CellResult([], {"x": "1"}) for cell in lab_of(name).cells}
         lab = site_lab(CHECKOUT, Settings(), name, results, solved=solved)
-        assert lab.answered.isdisjoint(lab.values)
+        assert not any("needs(" in c.source for c in lab_of(name).cells if c.id in lab.values)
         hidden = [c.source for c in lab_of(name).cells if lab.outputs.get(c.id, []) is None]
         return [re.findall(r"needs\((.*)\)", source) for source in hidden if "needs" in source]
 

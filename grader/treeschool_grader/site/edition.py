@@ -25,7 +25,6 @@ class SiteLab:
 
     outputs    by cell id, what a lesson's cell shows, or None if that would show an answer
     values     by cell id, the lesson's data that no answer had a part in
-    answered   the ids of the cells in whose outputs our answers had a part
     solutions  by exercise or question, the steps of its worked solution, if they are posted
     slides     the text of the deck, which may be empty
     tests      for each exercise, the grade id of its answer, and its visible asserts
@@ -36,7 +35,6 @@ class SiteLab:
     title: str
     outputs: dict[str, list[Output] | None]
     values: dict[str, dict[str, str]]
-    answered: set[str]
     solutions: dict[str, list[list[str]]]
     slides: str
     tests: dict[str, tuple[str, list[str]]]
@@ -82,7 +80,6 @@ def site_lab(
         lab.title,
         {id: results[id].outputs if solved or behind[id] <= harmless else None for id in behind},
         {id: results[id].values for id in behind if not behind[id]},
-        {id for id in behind if behind[id]},
         json.loads(worked_solutions(lab)) if solved else {},
         next((text for text in texts if SLIDES.match(text)), ""),
         {

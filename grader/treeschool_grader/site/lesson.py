@@ -12,6 +12,7 @@ from treeschool.notebook.parsing import split
 from treeschool.notebook.roles import GIVEN, WRITTEN
 from treeschool.page.upload import SCRATCH
 from treeschool.worked_solutions import QUESTION
+from treeschool_grader.course.course_lab import copied_names
 from treeschool_grader.course.regions import is_tests
 from treeschool_grader.release.released_lab import source_of
 from treeschool_grader.site.boxes import Box
@@ -98,10 +99,11 @@ def _code(lab: SiteLab, cell: Mapping[str, Any]) -> Iterator[Block]:
     yield Html(
         part(
             "lesson_cell",
-            code=code.strip("\n"),
+            code=re.sub(r"\n{4,}", "\n\n\n", code).strip("\n"),
             given=given if source.startswith(GIVEN) else None,
             outputs=[] if is_tests(cell) else lab.outputs.get(cell["id"], []),
-            is_answered=cell["id"] in lab.answered,
+            is_copied=bool(copied_names(source)),
+            is_answered="needs(" in source,
         )
     )
 
