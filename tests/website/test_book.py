@@ -10,6 +10,8 @@ from support import FIRST, LABS, ROOT, lab_of, sitting, wait_until
 from treeschool_grader.site.packages import program
 
 pytestmark = pytest.mark.slow
+# For print, a deck shows all its slides at once.
+QUERIES = {"slides": "?print-pdf", "search.html": "?q=entropy"}
 PHONE = {"width": 360, "height": 740}
 EVERY_FIGURE = """() => Promise.all([...document.images]
     .filter((image) => !image.closest("[hidden]"))
@@ -73,14 +75,16 @@ def test_axe_finds_nothing_on_any_page(chromium, whole_site, whole_address, axe,
         page.emulate_media(color_scheme="dark")
         page.set_viewport_size(PHONE)
     for name in pages_of(whole_site):
-        if name.startswith("slides/") and look != "light":
+        is_deck = name.startswith("slides/")
+        if is_deck and look != "light":
             continue
-        page.goto(whole_address + name + "?q=entropy" * (name == "search.html"))
+        page.goto(whole_address + name + QUERIES.get(name.partition("/")[0], ""))
+        chromium.wait_for("html[data-deck=printable]" if is_deck else "html")
         chromium.js("() => document.querySelectorAll('details').forEach((d) => (d.open = true))")
         page.wait_for_timeout(300)
         found += violations(page, axe)
         too_wide = chromium.js("() => document.documentElement.scrollWidth > innerWidth")
-        found += [f"{name} is too wide"] if too_wide else []
+        found += [f"{name} is too wide"] if too_wide and not is_deck else []
     assert not found, "\n".join(found)
 
 

@@ -71,13 +71,12 @@ def test_keys_step_through_a_table_and_a_poll_and_open_the_notes(chromium, first
     chromium.go(f"{first_address}slides/{FIRST}.html")
     chromium.wait_for("html[data-deck=ready]")
     for hidden in ("tr.fragment", ".reason"):
-        chromium.js("() => { location.hash = '/1' }")
         step = page.locator(f".present {hidden}").first
-        while not step.count():
-            page.keyboard.press("ArrowRight")
-        step.wait_for(state="hidden")
-        while "visible" not in step.get_attribute("class"):
-            page.keyboard.press("ArrowRight")
+        for _ in range(20):
+            if not step.count():
+                page.keyboard.press("ArrowRight")
+        assert "visible" not in step.get_attribute("class")
+        page.keyboard.press("ArrowRight")
         step.wait_for()
     with page.expect_popup() as notes:
         page.keyboard.press("s")

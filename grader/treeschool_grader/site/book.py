@@ -22,6 +22,12 @@ from treeschool_grader.site.packages import TEMPLATES
 
 FRONT = "index"
 _UNUSED = re.compile(r"^\.buildinfo|^objects\.inv$|\.map$")
+# The theme has no setting or template block for these.
+_FOR_SCREEN_READERS = {
+    b'<p class="caption" role="heading">': b'<p class="caption">',
+    b'<aside class="sidebar-drawer': b'<aside aria-label="The whole site" class="sidebar-drawer',
+    b'<aside class="toc-drawer': b'<aside aria-label="On this page" class="toc-drawer',
+}
 _SETTINGS = {
     "project": "Treeschool",
     "html_title": "Treeschool",
@@ -73,7 +79,11 @@ def bound(
         )
         app.add_source_parser(PageParser)
         app.build()
-        return {n: (out / n).read_bytes() for n in files_under(out) if not _UNUSED.search(n)}
+        files = {n: (out / n).read_bytes() for n in files_under(out) if not _UNUSED.search(n)}
+    for name in [name for name in files if name.endswith(".html")]:
+        for theirs, ours in _FOR_SCREEN_READERS.items():
+            files[name] = files[name].replace(theirs, ours)
+    return files
 
 
 def _fill(document: nodes.document, blocks: Sequence[Block]) -> None:

@@ -30,6 +30,12 @@ def one_class(rng: Generator) -> Call:
     return call(np.full(len(scores), rng.integers(2)), scores)
 
 
+def in_either_order(name: str, hint: str, edits: dict[str, str]) -> list[Mistake]:
+    """Spell a mistake with a stable sort too. The order of ties differs between processors."""
+    stable = {"np.argsort(-scores)": 'np.argsort(-scores, kind="stable")'}
+    return [Mistake(name, hint, edits), Mistake(name, hint, edits | stable)]
+
+
 THRESHOLD_COUNTS = Exercise(
     reference.threshold_counts,
     inputs=score_inputs.THRESHOLD_COUNTS,
@@ -49,12 +55,12 @@ THRESHOLD_COUNTS = Exercise(
         ),
     ],
     mistakes=[
-        Mistake(
+        *in_either_order(
             "a threshold for each row",
             "Equal scores make one threshold. Keep the counts after the last row of each score.",
             {"scores[:-1] != scores[1:]": "np.full(len(y) - 1, True)"},
         ),
-        Mistake(
+        *in_either_order(
             "the first of equal scores",
             "You count only the first of the rows with equal scores. A threshold flags them all.",
             {"scores[:-1] != scores[1:], True": "True, scores[:-1] != scores[1:]"},
