@@ -31,7 +31,8 @@ def test_endless_code_and_crashes_cost_one_run(tab, first_address):
         answer = f"def compute_entropy(y):\n    return {call.format('compute_entropy')}"
         assert "RecursionError" in tab.check(ENTROPY, answer)
     assert "SystemExit" in tab.scratch(ENTROPY, "raise SystemExit")
-    assert "Error" in tab.scratch(ENTROPY, "input()")
+    assert "does not work in this page" in tab.scratch(ENTROPY, "input()")
+    assert "only in a notebook" in tab.check(ENTROPY, f"%%time\n{RIGHT}")
     assert "MemoryError" in tab.scratch(ENTROPY, "bytes(2**31 - 100), bytes(2**31 - 100)")
     assert "crashed" in tab.scratch(ENTROPY, "import os\nos.abort()")
 

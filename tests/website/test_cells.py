@@ -53,12 +53,34 @@ def test_a_helper_that_is_filled_in_a_loop_above_is_whole(python):
     assert checked(python, BEST, **{ENTROPY: above})[1]["state"] == "passed"
 
 
-@pytest.mark.parametrize("broken", ["def compute_entropy(y)\n    return 5 % 2", "x = 1", "1 / 0"])
-def test_an_answer_is_held_up_by_a_faulty_one_above(python, broken):
-    above = broken if "def" in broken else f"def compute_entropy(y):\n    return 9\n{broken}"
+@pytest.mark.parametrize(
+    "above",
+    [
+        "def compute_entropy(y)\n    return 5 % 2",
+        "def entropy(y):\n    return 1",
+        "def compute_entropy(y):\n    return 9\n1 / 0",
+    ],
+)
+def test_an_answer_is_held_up_by_a_faulty_one_above(python, above):
     error, feedback = checked(python, GAIN, **{ENTROPY: above})
-    assert error is None and feedback["state"] != "passed"
+    assert (error, feedback["state"]) == (None, "held_up")
     assert "compute_entropy" in feedback["remark"]
+
+
+@pytest.mark.parametrize("answer", ["", "def entropy(y):\n    return 1"])
+def test_an_answer_under_another_name_is_told_so(python, answer):
+    assert "No definition of" in checked(python, ENTROPY, **{ENTROPY: answer})[1]["remark"]
+
+
+def test_an_unused_import_that_fails_is_shown_and_the_answer_still_checked(python):
+    error, feedback = checked(python, ENTROPY, **{ENTROPY: f"import absent\n{MODEL[ENTROPY]}"})
+    assert "no other library" in error and feedback["state"] == "passed"
+
+
+def test_numpys_settings_last_for_one_request(python, capsys):
+    for scratch in ("np.set_printoptions(precision=1)\nexit()", "np.array([0.125])"):
+        python.reply(json.dumps(["run", {"edits": {}, "cell": ENTROPY, "scratch": scratch}]))
+    assert capsys.readouterr().out == "array([0.125])\n"
 
 
 def test_an_error_below_an_answer_is_shown_and_the_answer_still_checked(python):

@@ -15,10 +15,11 @@ import pytest
 from own_course import shapes
 from own_course.editing import NEW, Solution, code, judged, small_course, text
 from support import CHECKOUT, FIRST, LABS, hand_in, lab_of, treeschool
-from treeschool.notebook.roles import START, WORKED, squeezed
+from treeschool.notebook.roles import WORKED, squeezed
 from treeschool.problems.sheet import variants_of
 from treeschool_grader.course import Course
 from treeschool_grader.course.course_lab import load_lab
+from treeschool_grader.course.regions import SOLUTION, parted
 from treeschool_grader.course.settings import Settings
 from treeschool_grader.errors import UsageError
 from treeschool_grader.site.edition import site_lab
@@ -63,15 +64,13 @@ def lesson_of(lab):
 
 def secrets_of(lab):
     """Yield each two lines of an answer, and long phrases of the solutions, that are not shown."""
-    answers = [cell.partition(START)[2].split("\n") for cell in lab.exercises.values()]
+    answers = [parted(cell, SOLUTION)[1].split("\n") for cell in lab.exercises.values()]
     pairs = [one + two for lines in answers for one, two in pairwise(lines)]
     prose = [cell.source for cell in lab.cells if WORKED.match(cell.source)]
     prose += [f"{each.model_answer}\n{each.rubric_text}" for each in lab.questions.values()]
-    shown = lesson_of(lab) + squeezed(
-        "".join(c.partition(START)[0] for c in lab.exercises.values())
-    )
+    shown = lesson_of(lab)
     for secret in map(squeezed, [*pairs, *re.findall(r"[A-Za-z ,]{60,}", "\n".join(prose))]):
-        if len(secret) >= 50 and "CODEHERE" not in secret and secret not in shown:
+        if len(secret) >= 50 and secret not in shown:
             yield secret
 
 
@@ -107,7 +106,7 @@ def test_solutions_are_posted_by_lab_and_can_be_taken_back(tmp_path, chromium):
     (course.root / "course.toml").write_text(f"format = 1\n[due]\n{SECOND} = 2099-03-01")
     hand_in(site, {".git/config": "mine", "CNAME": "mine"})
     first, second = (set(secrets_of(lab_of(lab))) for lab in (FIRST, SECOND))
-    assert "is due" in treeschool(course, "site", site, "--solutions").stderr
+    assert "open until 2099" in treeschool(course, "site", site, "--solutions").stderr
     assert {secret for secret, _ in leaks(site, first | second)} == first | second
     treeschool(course, "site", site, "--solutions-of", "1")
     assert leaks(site, first) and not leaks(site, second - first)

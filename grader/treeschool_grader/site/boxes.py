@@ -44,14 +44,18 @@ class Box:
 
 def boxes_of(lab: SiteLab, lacking: Mapping[str, str] = {}) -> list[Box]:
     """Return a lab's boxes. `lacking` has the exercises that a browser cannot check."""
+    boxes = [box for cell in lab.cells if (box := _box(lab, cell))]
+    titles = [box.title for box in boxes]
     return [
         replace(
             box,
+            title=f"{box.title} ({titles[: n + 1].count(box.title)})"
+            if titles.count(box.title) > 1
+            else box.title,
             checks={name: each for name, each in box.checks.items() if name not in lacking},
             lacking={name: lacking[name] for name in box.checks if name in lacking},
         )
-        for cell in lab.cells
-        if (box := _box(lab, cell))
+        for n, box in enumerate(boxes)
     ]
 
 

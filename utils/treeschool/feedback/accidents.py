@@ -69,7 +69,18 @@ def syntax_advice(error: str) -> str:
     """Say what to do about a cell that does not parse. `error` ends in the faulty line."""
     fault, _, line = clipped(error, 300).partition("): ")
     quoted = f"{fault}): `{line}`" if line else fault
+    if IN_PAGE:
+        return (
+            f"Python cannot run this box. Mend this error. {quoted} {magic_advice(error)}".strip()
+        )
     return f"Python cannot run its cell. Mend this error, and run that cell again. {quoted}"
+
+
+def magic_advice(error: str) -> str:
+    """Explain a syntax error in a line that only IPython can read. `error` ends in that line."""
+    line = error.partition("): ")[2]
+    is_magic = line.startswith(("%", "!", "?")) or line.endswith("?")
+    return "A line with `%`, `!` or `?` like this one works only in a notebook." if is_magic else ""
 
 
 def absent_advice(exercise: str) -> str:

@@ -19,9 +19,11 @@ from treeschool.model.findings import Finding, SearchResult, SetupFailure, State
 from treeschool.model.outcome import LEFTOVER, Outcome
 from treeschool.model.suite import Suite
 from treeschool.model.values import brief, clipped
+from treeschool.notebook.hosts import IN_PAGE
 from treeschool.tree import Node
 
-TO_PASTE = "# To make this call yourself, paste these lines into a cell:"
+_SCRATCH = "the scratch code below" if IN_PAGE else "a cell"
+TO_PASTE = f"# To make this call yourself, paste these lines into {_SCRATCH}:"
 # A value that is longer is shown by its differences.
 _WIDEST = 60
 _SHOWN = {

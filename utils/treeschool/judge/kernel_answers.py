@@ -33,6 +33,9 @@ class KernelAnswers:
         if refusal := refused_cell(answer, self._notebook):
             yield Run([Outcome("broken", detail=refusal[0], line=refusal[1])])
             return
+        if function is None and suite.name not in self._lab.tests:
+            yield Run([Outcome("absent")])
+            return
         deprecations = Deprecations(self._lab.given)
         try:
             outcomes = run_here(function, suite.cases, suite.seconds, deprecations)

@@ -13,7 +13,9 @@ from contextlib import redirect_stderr, redirect_stdout
 from functools import partial
 from io import TextIOBase
 from types import ModuleType
+from typing import NoReturn
 
+from treeschool.feedback.accidents import magic_advice
 from treeschool.model.values import clipped, decode
 from treeschool.notebook.code import closure
 from treeschool.notebook.history import CELLS_RUN
@@ -42,6 +44,8 @@ class Notebook:
         module = sys.modules["__main__"] = ModuleType("__main__")
         self.names = vars(module)
         self.names |= {_STORED: partial(decode, exact=True), CELLS_RUN: list(cells)}
+        # Python's own `exit` would close the standard input for good.
+        self.names |= {"exit": sys.exit, "quit": sys.exit, "input": _no_keyboard}
         self._cells, self._own = cells, own
         # Why each name that another cell should have made is missing.
         self._lacking: dict[str, BaseException] = {}
@@ -56,10 +60,11 @@ class Notebook:
         Of the other cells, only what leads to its names, and to those in `also`, is run.
         """
         refusal = syntax_error(self._cells[self._own])
-        error = refusal[0] if refusal else None
+        error = f"{refusal[0]}\n{magic_advice(refusal[0])}".strip() if refusal else None
         for entry in self._needed(also):
             is_own = entry.cell == self._own
-            if is_own and error:
+            # The grader takes an answer's definitions, whatever fails beside them.
+            if is_own and error and (refusal or not entry.statement.is_stateless):
                 continue
             out = screen if is_own else Printed()
             try:
@@ -67,7 +72,7 @@ class Notebook:
                     self._execute(entry)
             except BaseException as raised:
                 if is_own:
-                    error = self._described(raised)
+                    error = error or self._described(raised)
                 else:
                     self._lacking |= dict.fromkeys(entry.statement.binds, self._cause(raised))
         return error
@@ -124,6 +129,10 @@ class Notebook:
         if isinstance(cause, ImportError):
             lines.append(ONLY_NUMPY)
         return clipped("\n".join(lines), 4000)
+
+
+def _no_keyboard(*_: object) -> NoReturn:
+    raise OSError("`input` does not work in this page. Put the value in your code.")
 
 
 def _summary(error: BaseException) -> str:

@@ -6,7 +6,8 @@ import json
 import sys
 from base64 import b64decode
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from contextvars import copy_context
+from dataclasses import asdict, replace
 from functools import cached_property
 from io import TextIOBase
 from pathlib import Path
@@ -60,7 +61,8 @@ class Page:
 
     def reply(self, request: str) -> str:
         name, arguments = json.loads(request)
-        return json.dumps(getattr(self, name)(**arguments))
+        # NumPy keeps its settings in the context, so none outlasts the request.
+        return json.dumps(copy_context().run(getattr(self, name), **arguments))
 
     def run(self, edits: Edits, cell: str, scratch: str | None = None) -> dict[str, Any]:
         """Run a box, or the scratch code below it."""
@@ -88,6 +90,9 @@ class Page:
     def _judged(self, name: str, names: dict[str, Any]) -> dict[str, Any]:
         lab, answers = self._lab, KernelAnswers(self._lab, names, {})
         finding = with_clues(lab, answers, examine(lab, answers, [name])[name])
+        if finding.undefined and finding.undefined[0] in lab.exercises:
+            # Its box has a syntax error or another name, which its own check will say.
+            finding = replace(finding, state="held_up", held_up_by=[finding.undefined[0]])
         feedback = describe(finding, lab.suite(name))
         feedback = with_pasting_advice(lab, feedback, [*finding.held_up_by, name][0])
         lacking = [each.detail for each in finding.outcomes if each.cause == "ModuleNotFoundError"]

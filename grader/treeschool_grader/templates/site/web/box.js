@@ -29,13 +29,13 @@ export class Box {
     });
     if (!about.is_code) return;
 
-    this.#runner = new Runner(kernel, part("toolbar"));
+    this.#runner = new Runner(kernel, part("toolbar"), about.title);
     action("check", () => this.check());
     action("run", () => this.#run(this.#runner));
     action("reset", () => this.draft.replace(about.start));
     if (about.pasted) this.#offerOwnAnswer(lab, part("reset"));
 
-    const scratchRunner = new Runner(kernel, part("scratch-toolbar"));
+    const scratchRunner = new Runner(kernel, part("scratch-toolbar"), `the scratch code below ${about.title}`);
     const runScratch = () => this.#run(scratchRunner, this.scratch);
     const makeScratch = (onChange) => codeEditor(part("scratch"), `Scratch code below ${about.title}`, onChange, runScratch);
     this.scratch = new Draft(lab, `scratch/${about.key}`, "", makeScratch, part("scratch-versions"));

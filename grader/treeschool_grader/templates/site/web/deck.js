@@ -16,7 +16,6 @@ addEventListener("DOMContentLoaded", async () => {
     center: false,
     display: "flex",
     hash: true,
-    hashOneBasedIndex: true,
     slideNumber: "c/t",
     transition: "none",
     scrollActivationWidth: null,

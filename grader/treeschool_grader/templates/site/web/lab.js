@@ -11,7 +11,7 @@ import * as storage from "./storage.js";
 function setUpWork(setup, boxes, kernel, absolute) {
   const panel = document.getElementById("work-panel");
   const part = (name) => panel.querySelector(`[data-part=${name}]`);
-  const runner = new Runner(kernel, part("toolbar"));
+  const runner = new Runner(kernel, part("toolbar"), "your notebook to load");
   const reporting = (action) => async () => {
     try {
       await action();

@@ -5,7 +5,7 @@ import { Runner } from "./runner.js";
 
 export function setUpPractice(root, kernel) {
   const toolbar = root.querySelector(".toolbar");
-  const runner = new Runner(kernel, toolbar);
+  const runner = new Runner(kernel, toolbar, "the practice problem");
   const sheet = element("div", { className: "sheet" });
   const another = toolbar.querySelector("button");
   const kind = element("select", { onchange: deal });

@@ -4,9 +4,12 @@ import { button, element, say } from "./dom.js";
 import { Stopped } from "./kernel.js";
 
 const LONG_MS = 4000;
+// The title of the runner that has Python now.
+let busyWith = null;
 
 export class Runner {
   #kernel;
+  #title;
   #stopper = null;
   #status = element("span", { className: "status", role: "status" });
   #bar = element("progress", { hidden: true, ariaLabel: "Loading Python" });
@@ -14,7 +17,8 @@ export class Runner {
   output = element("div", { className: "result" });
 
   // Its controls go at the end of `toolbar`, and its output below.
-  constructor(kernel, toolbar) {
+  constructor(kernel, toolbar, title) {
+    this.#title = title;
     this.#kernel = kernel;
     this.#stop.hidden = true;
     toolbar.append(this.#stop, this.#bar, this.#status);
@@ -47,6 +51,7 @@ export class Runner {
         printed.append(event.printed);
         return;
       }
+      busyWith = this.#title;
       this.#bar.hidden = !("loaded" in event);
       if (event.begun) {
         this.say("Running…");
@@ -62,7 +67,7 @@ export class Runner {
     this.output.replaceChildren(printed);
     this.output.ariaBusy = "true";
     this.#stop.hidden = false;
-    this.say("Waiting for another run to end…");
+    this.say(busyWith ? `Waiting for ${busyWith}. If that never ends, press Stop there.` : "");
     try {
       const reply = await this.#kernel.ask(name, given, listener, this.#stopper.signal);
       this.say("");
@@ -73,6 +78,7 @@ export class Runner {
       return null;
     } finally {
       clearTimeout(timer);
+      if (busyWith === this.#title) busyWith = null;
       if (document.activeElement === this.#stop) opener?.focus();
       this.#stop.hidden = this.#bar.hidden = true;
       this.output.ariaBusy = "false";
