@@ -78,9 +78,9 @@ def test_keys_step_through_a_table_and_a_poll_and_open_the_notes(chromium, first
         assert "visible" not in step.get_attribute("class")
         page.keyboard.press("ArrowRight")
         step.wait_for()
-    address = page.url
+    heading = chromium.text(".present h2")
     with page.expect_popup() as notes:
         page.keyboard.press("s")
     notes.value.locator(".speaker-controls-notes", has_text="✗").wait_for()
     page.wait_for_timeout(2000)
-    assert page.url.partition("#")[2].split("/")[1] == address.partition("#")[2].split("/")[1]
+    assert chromium.text(".present h2") == heading

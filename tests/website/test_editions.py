@@ -15,11 +15,10 @@ import pytest
 from own_course import shapes
 from own_course.editing import NEW, Solution, code, judged, small_course, text
 from support import CHECKOUT, FIRST, LABS, hand_in, lab_of, treeschool
-from treeschool.notebook.roles import WORKED, squeezed
+from treeschool.notebook.roles import END, START, WORKED, squeezed
 from treeschool.problems.sheet import variants_of
 from treeschool_grader.course import Course
 from treeschool_grader.course.course_lab import load_lab
-from treeschool_grader.course.regions import SOLUTION, parted
 from treeschool_grader.course.settings import Settings
 from treeschool_grader.errors import UsageError
 from treeschool_grader.site.edition import site_lab
@@ -64,7 +63,8 @@ def lesson_of(lab):
 
 def secrets_of(lab):
     """Yield each two lines of an answer, and long phrases of the solutions, that are not shown."""
-    answers = [parted(cell, SOLUTION)[1].split("\n") for cell in lab.exercises.values()]
+    regions = re.findall(f"(?s){START}(.*?){END}", "".join(lab.exercises.values()))
+    answers = [region.split("\n") for region in regions]
     pairs = [one + two for lines in answers for one, two in pairwise(lines)]
     prose = [cell.source for cell in lab.cells if WORKED.match(cell.source)]
     prose += [f"{each.model_answer}\n{each.rubric_text}" for each in lab.questions.values()]

@@ -68,7 +68,7 @@ class Notebook:
                 continue
             out = screen if is_own else Printed()
             try:
-                with redirect_stdout(out), redirect_stderr(out):  # type: ignore[type-var]
+                with redirect_stdout(out), redirect_stderr(out):
                     self._execute(entry)
             except BaseException as raised:
                 if is_own:

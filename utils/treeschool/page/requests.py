@@ -72,7 +72,8 @@ class Page:
     def check(self, edits: Edits, cell: str, exercises: Sequence[str]) -> dict[str, Any]:
         """Run a box, and judge its exercises as `check` does in a notebook."""
         own, lab = self._place(cell), self._lab
-        errors, results = [], []
+        errors: list[str | None] = []
+        results = []
         for name in exercises:
             # An instructor's test sees the names as they are when its own cell is reached.
             test = lab.tests.get(name)
