@@ -24,7 +24,9 @@ addEventListener("DOMContentLoaded", async () => {
     plugins: [Notes],
   });
   deck.on("pdf-ready", () => (document.documentElement.dataset.deck = "printable"));
-  await deck.initialize();
+  // A font is otherwise fetched only when its slide shows, which is too late for a printer.
+  const fonts = [...document.fonts].map((font) => font.load());
+  await Promise.allSettled([deck.initialize(), ...fonts]);
   document.documentElement.dataset.deck ??= "ready";
   // A slider keeps the arrow keys while it has the focus, so a mouse gives them back.
   document.addEventListener("pointerup", () => document.activeElement?.matches("input") && document.activeElement.blur());
