@@ -54,7 +54,7 @@ def test_the_students_version_has_the_solutions_lesson(lab):
     """This is the quick part of the test above, which runs every known mistake."""
 
     def lesson(path):
-        cells = nbformat.read(path, 4).cells
+        cells = [cell for cell in nbformat.read(path, 4).cells if cell.id != "slides"]
         graded = [
             c
             for c in cells

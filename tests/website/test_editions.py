@@ -21,8 +21,10 @@ from treeschool_grader.course import Course
 from treeschool_grader.course.course_lab import load_lab
 from treeschool_grader.course.settings import Settings
 from treeschool_grader.errors import UsageError
+from treeschool_grader.site.boxes import boxes_of
 from treeschool_grader.site.edition import site_lab
 from treeschool_grader.site.folder import publish, require_room
+from treeschool_grader.site.lesson import lesson_blocks
 from treeschool_grader.site.markup import text_html
 from treeschool_grader.site.outputs import CellResult
 from website.tabs import serving
@@ -168,6 +170,18 @@ def test_only_results_that_would_give_an_answer_away_are_withheld():
         ["miss_rates, unequal_feature"],
         ["two_fair_models"],
     ]
+
+
+def test_the_words_on_jupyter_are_replaced_unless_the_course_has_changed_them(tmp_path):
+    def page():
+        lab = site_lab(course, Settings(), FIRST, {}, solved=False)
+        return str(list(lesson_blocks(lab, boxes_of(lab), False, {}, "")))
+
+    course = small_course(tmp_path, FIRST)
+    assert "Interrupt Kernel" not in page() and "Before you hand in" not in page()
+    edited = course.notebook(FIRST).read_bytes().replace(b"hand in this notebook", b"use Moodle")
+    course.notebook(FIRST).write_bytes(edited)
+    assert "use Moodle" in page() and "Interrupt Kernel" not in page()
 
 
 def test_a_lessons_text_brings_no_script_and_no_outside_picture():

@@ -12,7 +12,8 @@ from treeschool.notebook.parsing import split
 from treeschool.notebook.roles import GIVEN, WRITTEN
 from treeschool.page.upload import SCRATCH
 from treeschool.worked_solutions import QUESTION
-from treeschool_grader.course.course_lab import copied_names
+from treeschool_grader.authoring.creation import installed_course
+from treeschool_grader.course.course_lab import copied_names, load_lab
 from treeschool_grader.course.regions import is_tests
 from treeschool_grader.release.released_lab import source_of
 from treeschool_grader.site.boxes import Box
@@ -25,7 +26,6 @@ from treeschool_grader.site.parts import part
 
 QUICK_QUESTION = re.compile(r"\*\*Quick question (\d+)\.\*\*")
 _MOVING = re.compile(r"<!-- *Moving: *([\w-]+) *-->")
-# These two sections are about Jupyter, so the page has its own.
 _INTRODUCTION, _CLOSING = "## How a lab works", "## Before you hand in"
 _ONLY_FOR_JUPYTER = ("check", "check_saved", "needs")
 _LIBRARIES = {"sklearn": "scikit-learn", "xgboost": "XGBoost", "matplotlib": "Matplotlib"}
@@ -35,7 +35,7 @@ def lesson_blocks(
     lab: SiteLab, boxes: Sequence[Box], has_slides: bool, python: Mapping[str, Any], script: str
 ) -> Iterator[Block]:
     """Yield a lab's page. `python` has the addresses of its Python, and `script` its script's."""
-    by_cell = {box.cell: box for box in boxes}
+    by_cell, about_jupyter = {box.cell: box for box in boxes}, _about_jupyter(lab.name)
     yield Heading(1, lab.title)
     yield Html(part("lab_top", lab=lab, has_slides=has_slides), is_searched=False)
     for number, cell in enumerate(lab.cells):
@@ -44,9 +44,9 @@ def lesson_blocks(
             yield from _box(lab, cell, box)
         elif cell["cell_type"] == "code":
             yield from _code(lab, cell)
-        elif source.startswith(_INTRODUCTION):
+        elif source in about_jupyter and source.startswith(_INTRODUCTION):
             yield from blocks_of((TEMPLATES / "introduction.md").read_text(encoding="utf-8"))
-        elif cell["cell_type"] == "markdown" and not source.startswith(_CLOSING):
+        elif cell["cell_type"] == "markdown" and source not in about_jupyter:
             yield from _text(lab, cell, source if number else source.removeprefix(f"# {lab.title}"))
     setup = {
         "name": lab.name,
@@ -59,6 +59,13 @@ def lesson_blocks(
     yield Html(
         part("work_panel", lab=lab, boxes=boxes, setup=setup, script=script), is_searched=False
     )
+
+
+def _about_jupyter(name: str) -> set[str]:
+    """Return the sections for which the page has its own. One that a course has edited stays."""
+    ours = installed_course()
+    texts = [cell.source for cell in load_lab(ours, name).cells] if name in ours.labs() else []
+    return {text for text in texts if text.startswith((_INTRODUCTION, _CLOSING))}
 
 
 def locator(lab: SiteLab, cell: Mapping[str, Any]) -> Locate:

@@ -34,8 +34,10 @@ def cache_folder() -> Path:
 def kept(kind: str, inputs: str, make: Callable[[], Any]) -> Any:
     """Return what `make` gives for these inputs, from the cache if it was made before."""
     path = cache_folder() / kind / f"{digest(inputs)}.json"
-    if not path.is_file():
-        write_whole(path, json.dumps(make()))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(path.with_suffix(".lock")):
+        if not path.is_file():
+            write_whole(path, json.dumps(make()))
     return json.loads(path.read_bytes())
 
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from treeschool.notebook.roles import GRADED, PLACEHOLDER, WRITTEN, Cell, squeezed
+from treeschool.notebook.roles import GRADED, PLACEHOLDER, SLIDES, WRITTEN, Cell, squeezed
 from treeschool.notebook.statements import is_blank
 
 _SECTION = re.compile(r"\s*##? +(.+)")
@@ -178,7 +178,8 @@ def _words(text: str) -> frozenset[str]:
 
 def _is_stray(cell: Cell, around: Sequence[Cell]) -> bool:
     """Return whether a cell was added by the student, or is a lesson's cell with words added."""
-    if cell.kind == "code" or not cell.source.strip():
+    # Only a solution has slides, and an instructor may grade that to try the lab.
+    if cell.kind == "code" or not cell.source.strip() or SLIDES.match(cell.source):
         return False
     originals = [each for each in around if _is_same_section(cell, each)]
     return not originals or any(squeezed(o.source) in squeezed(cell.source) for o in originals)
