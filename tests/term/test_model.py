@@ -2,6 +2,7 @@
 
 import pytest
 
+from support import slow_but
 from term.machine import play
 
 STATUSES = ["graded", "waiting", "unreadable", "not graded", "excused", "no submission"]
@@ -17,7 +18,7 @@ MUST_BE_REACHED = [
 ]
 
 
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("seed", slow_but([1, 2], 1))
 def test_terms_agree_with_the_model(seed):
     reached = play(100, seed)
     assert [each for each in MUST_BE_REACHED if not reached[each]] == []
