@@ -25,6 +25,9 @@ from treeschool_grader.site.packages import node
 # Returns where a relative address of the source is on the site, or None if it is not there.
 Locate = Callable[[str], str | None]
 _FORMULA = re.compile(r'(?s)<span class="formula( display)?">([^<]*)</span>')
+_FORMULA_HEADING = re.compile(
+    r'(<th(?: [^>]*)?>)(?=(?: *<span class="formula">[^<]*</span>)+</th>)'
+)
 _LOST_PICTURE = re.compile(r'<img(?: alt="([^"<]*)"| (?!src=)\w+="[^"]*")*>')
 _ATTRIBUTES = {tag: set(names) for tag, names in nh3.ALLOWED_ATTRIBUTES.items()}
 _ATTRIBUTES |= {"*": {"class", "lang"}, "details": {"open"}}
@@ -106,6 +109,8 @@ def cleaned(html: str, locate: Locate = nowhere) -> Markup:
     html = _LOST_PICTURE.sub(r"<em>(a picture that is not on this site: \1)</em>", html)
     # A screen reader would announce an empty heading before each cell of its column.
     html = re.sub(r"<th(?: [^>]*)?></th>", "<td></td>", html)
+    # One that knows no MathML would find a heading empty if it is only a formula.
+    html = _FORMULA_HEADING.sub(r'\1<span class="visually-hidden">Formula: </span>', html)
     html = html.replace("<table", '<div class="table scrolls"><table')
     return Markup(html.replace("</table>", "</table></div>"))
 

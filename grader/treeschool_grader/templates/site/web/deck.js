@@ -23,7 +23,11 @@ addEventListener("DOMContentLoaded", async () => {
     pdfMaxPagesPerSlide: 1,
     plugins: [Notes],
   });
-  deck.on("pdf-ready", () => (document.documentElement.dataset.deck = "printable"));
+  deck.on("pdf-ready", () => {
+    // Every slide now shows, but all except the first would stay hidden from screen readers.
+    for (const slide of document.querySelectorAll("section")) slide.removeAttribute("aria-hidden");
+    document.documentElement.dataset.deck = "printable";
+  });
   // A font is otherwise fetched only when its slide shows, which is too late for a printer.
   const fonts = [...document.fonts].map((font) => font.load());
   await Promise.allSettled([deck.initialize(), ...fonts]);
