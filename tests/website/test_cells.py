@@ -77,6 +77,11 @@ def test_an_unused_import_that_fails_is_shown_and_the_answer_still_checked(pytho
     assert "no other library" in error and feedback["state"] == "passed"
 
 
+def test_a_name_from_an_import_that_failed_is_not_called_a_slip_of_spelling(python):
+    answer = "from absent import entropy\ndef compute_entropy(y):\n    return entropy(y)"
+    assert "no other library" in checked(python, ENTROPY, **{ENTROPY: answer})[1]["remark"]
+
+
 def test_numpys_settings_last_for_one_request(python, capsys):
     for scratch in ("np.set_printoptions(precision=1)\nexit()", "np.array([0.125])"):
         python.reply(json.dumps(["run", {"edits": {}, "cell": ENTROPY, "scratch": scratch}]))

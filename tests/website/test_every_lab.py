@@ -13,6 +13,8 @@ NEED_A_LIBRARY = {
     "BoostedClassifier": "scikit-learn",
     "predict_delays": "pandas",
 }
+# This answer calls SciPy's sigmoid.
+NOT_NUMPY_ALONE = {("blind_fluent.py", "to_xgboost_json"): "No module named 'scipy'"}
 pytestmark = pytest.mark.slow
 
 
@@ -61,7 +63,8 @@ def failures_of(tab, lab, path):
     for name, exercise in lab_of(lab).declared.items():
         if name in defined - NEED_A_LIBRARY.keys():
             said = tab.check_at_once(f"answer_{name}")
-            if f"✓ {name}:" not in said and not uses_a_library(exercise, said):
+            wanted = NOT_NUMPY_ALONE.get((path.name, name), f"✓ {name}:")
+            if wanted not in said and not uses_a_library(exercise, said):
                 yield f"{path.name}: {said}"
 
 

@@ -82,13 +82,13 @@ class Page:
             errors.append(
                 notebook.run(Printed() if errors else Screen(), lab.read_by_asserts(name))
             )
-            results.append(self._judged(name, notebook.names))
+            results.append(self._judged(name, notebook.names, errors[0] or ""))
         # The check itself tells of a syntax error.
         is_refused = syntax_error(self._sources(edits, own)[own])
         is_told = is_refused and any(each["feedback"]["line"] for each in results)
         return {"error": None if is_told else errors[0], "results": results}
 
-    def _judged(self, name: str, names: dict[str, Any]) -> dict[str, Any]:
+    def _judged(self, name: str, names: dict[str, Any], error: str) -> dict[str, Any]:
         lab, answers = self._lab, KernelAnswers(self._lab, names, {})
         finding = with_clues(lab, answers, examine(lab, answers, [name])[name])
         if finding.undefined and finding.undefined[0] in lab.exercises:
@@ -96,8 +96,10 @@ class Page:
             finding = replace(finding, state="held_up", held_up_by=[finding.undefined[0]])
         feedback = describe(finding, lab.suite(name))
         feedback = with_pasting_advice(lab, feedback, [*finding.held_up_by, name][0])
-        lacking = [each.detail for each in finding.outcomes if each.cause == "ModuleNotFoundError"]
-        if lacking and finding.state != "held_up":
+        causes = {each.cause for each in finding.outcomes}
+        # After an import that failed above the answer, its name is undefined.
+        is_lacking = "ModuleNotFoundError" in causes or (finding.undefined and ONLY_NUMPY in error)
+        if is_lacking and finding.state != "held_up":
             feedback.remark = ONLY_NUMPY
         return {"feedback": asdict(feedback), "html": as_html(feedback), "said": headline(feedback)}
 
