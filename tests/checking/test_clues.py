@@ -74,6 +74,12 @@ def test_the_faulty_line_is_shown_and_its_mending_is_not(name, old, new):
     assert result.points == result_of(FIRST, name, {old: new}, clues=False).points
 
 
+@pytest.mark.parametrize("total", ["shares.sum()", "np.sum(shares)", "sum(shares)"])
+def test_a_square_outside_its_sum_gets_its_hint_though_every_result_is_zero(total):
+    feedback = result_of("03_id3_c45_cart", "gini", {"(shares**2).sum()": f"{total} ** 2"}).feedback
+    assert feedback.mistake_id == "the sum squared" and total in feedback.line_text
+
+
 @pytest.mark.slow
 def test_an_indent_and_an_endless_loop_are_found():
     early = (

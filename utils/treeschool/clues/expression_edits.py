@@ -216,6 +216,17 @@ def _arithmetic(left: ast.expr, operator: ast.operator, right: ast.expr) -> Rank
             1,
             ast.unparse(ast.BinOp(ast.BinOp(left, operator, right.left), right.op, right.right)),
         )
+    if isinstance(operator, ast.Pow):
+        yield from _power_moved_inside(left, b)
+
+
+def _power_moved_inside(base: ast.expr, exponent: str) -> Ranked:
+    """Turn the square of a sum, a mean or the like into the same summary of the squares."""
+    match base:
+        case ast.Call(ast.Attribute(values, method), []):
+            yield 1, f"({_text(values)} ** {exponent}).{method}()"
+        case ast.Call(function, [values]):
+            yield 1, f"{_text(function)}({_text(values)} ** {exponent})"
 
 
 def _call_edits(node: ast.Call, scope: Scope) -> Ranked:
