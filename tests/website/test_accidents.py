@@ -53,6 +53,11 @@ def test_an_unknown_bug_gets_its_line_and_a_library_its_reason(tab, first_addres
     assert "has NumPy and no other library" in said
 
 
+def test_help_shows_a_methods_documentation(tab, first_address):
+    tab.open_lab(first_address, FIRST)
+    assert "replace=True" in tab.scratch(ENTROPY, "help(np.random.default_rng().choice)")
+
+
 def test_a_problem_is_marked_and_solved_by_steps(tab, first_address):
     tab.open_lab(first_address, FIRST)
     tab.click(".practice button")
