@@ -18,7 +18,7 @@ ENTROPY, SPLIT, GAIN, BEST = MODEL
 
 @pytest.fixture(scope="module")
 def lab():
-    return site_lab(CHECKOUT, None, FIRST, {}, solved=False)
+    return site_lab(CHECKOUT, None, lab_of(FIRST), {}, solved=False)
 
 
 @pytest.fixture

@@ -48,7 +48,7 @@ def test_a_slide_whose_figure_is_gone_is_named_and_one_that_shows_an_answer_is_l
         "### Answer\nFigure: `greedy_trap(3`\n### Gone\nFigure: `nowhere(`\n### Second\n"
         "Figure 2: `X_xor`\n### Ninth\nPoll: 9"
     )
-    lab, warnings = site_lab(CHECKOUT, Settings(), LABS[14], results, solved=False), []
+    lab, warnings = site_lab(CHECKOUT, Settings(), lab_of(LABS[14]), results, solved=False), []
     deck = deck_of(replace(lab, slides=slides), warnings.append)
     assert [slide.heading for slide in deck.slides] == ["Kept <b>"] and deck.cover is None
     assert deck.slides[0].body[1].count('<tr class="fragment">') == 1

@@ -155,7 +155,7 @@ def test_an_instructors_own_lab_works_in_the_page_and_keeps_its_secrets(tmp_path
 def test_only_results_that_would_give_an_answer_away_are_withheld():
     def withheld(name, solved):
         results = {cell.id: CellResult([], {"x": "1"}) for cell in lab_of(name).cells}
-        lab = site_lab(CHECKOUT, Settings(), name, results, solved=solved)
+        lab = site_lab(CHECKOUT, Settings(), lab_of(name), results, solved=solved)
         assert not any("needs(" in c.source for c in lab_of(name).cells if c.id in lab.values)
         hidden = [c.source for c in lab_of(name).cells if lab.outputs.get(c.id, []) is None]
         return [re.findall(r"needs\((.*)\)", source) for source in hidden if "needs" in source]
@@ -174,7 +174,7 @@ def test_only_results_that_would_give_an_answer_away_are_withheld():
 
 def test_the_words_on_jupyter_are_replaced_unless_the_course_has_changed_them(tmp_path):
     def page():
-        lab = site_lab(course, Settings(), FIRST, {}, solved=False)
+        lab = site_lab(course, Settings(), load_lab(course, FIRST), {}, solved=False)
         return str(list(lesson_blocks(lab, boxes_of(lab), False, {}, "")))
 
     course = small_course(tmp_path, FIRST)

@@ -18,11 +18,10 @@ from typing import Any
 from urllib.parse import unquote
 from zipfile import ZipFile, ZipInfo
 
-from treeschool.notebook.lab import LAB_FILE, PUBLIC
+from treeschool.notebook.lab import LAB_FILE
 from treeschool.notebook.parsing import split
 from treeschool.notebook.roles import GIVEN, PASTE
 from treeschool.notebook.toolkit_cell import UNPACK, guard
-from treeschool.problems.stored import file_name
 from treeschool_grader.files import digest
 from treeschool_grader.release.package_files import TEMPLATES, toolkit_code
 from treeschool_grader.release.released_lab import ReleasedLab, as_file, source_of
@@ -124,9 +123,8 @@ def carried_files(lab: ReleasedLab) -> dict[str, bytes]:
 
     files = {name: content for name, content in toolkit.items() if is_carried(name)}
     files |= {f"beside/{path}": content for path, content in lab.files.items()}
-    if (problems := PUBLIC / lab.name / file_name(lab.name)).is_file():
-        files[f"treeschool/public/{lab.name}/{problems.name}"] = problems.read_bytes()
-    return files | {f"treeschool/public/{lab.name}/{n}": c for n, c in lab.checks.items()}
+    public = lab.problems | lab.checks
+    return files | {f"treeschool/public/{lab.name}/{name}": public[name] for name in public}
 
 
 def _labs_modules(modules: Mapping[str, str], texts: Iterable[str]) -> set[str]:

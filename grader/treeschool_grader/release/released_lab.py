@@ -11,6 +11,7 @@ from typing import Any
 
 from treeschool.notebook.lab import CHECKS, LAB_FILE, PUBLIC
 from treeschool.notebook.old_names import with_new_names
+from treeschool.problems.stored import file_name
 from treeschool_grader.authoring.build import build
 from treeschool_grader.authoring.public_checks import lab_file
 from treeschool_grader.authoring.transaction import scratch_copy
@@ -48,6 +49,12 @@ class ReleasedLab:
     @property
     def code(self) -> list[str]:
         return [source_of(cell) for cell in self.notebook["cells"] if cell["cell_type"] == "code"]
+
+    @property
+    def problems(self) -> dict[str, bytes]:
+        """The file of the lab's practice problems, by name, if the toolkit has one."""
+        path = PUBLIC / self.name / file_name(self.name)
+        return {path.name: path.read_bytes()} if path.is_file() else {}
 
 
 @contextmanager

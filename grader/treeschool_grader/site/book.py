@@ -28,11 +28,33 @@ _FOR_SCREEN_READERS = {
     b'<aside class="sidebar-drawer': b'<aside aria-label="The whole site" class="sidebar-drawer',
     b'<aside class="toc-drawer': b'<aside aria-label="On this page" class="toc-drawer',
 }
+# The style sheets' colours, in the light theme and in the dark one.
+_COLOURS = {
+    "link": ("#00609a", "#7cc4f2"),
+    "passed": ("#00694c", "#5fd6ae"),
+    "edge": ("#767676", "#8f8f8f"),
+    "keyword": ("#6730c5", "#dcc6e0"),
+    "string": ("#006b3c", "#abe338"),
+    "number": ("#9a4500", "#ffc46b"),
+    "comment": ("#515151", "#c4c4b4"),
+    "name": ("#005b82", "#6fe0e0"),
+}
+_FUROS_VARIABLES = {
+    "color-brand-primary": "var(--link)",
+    "color-brand-content": "var(--link)",
+    "color-brand-visited": "var(--link)",
+    "color-foreground-muted": "var(--color-foreground-secondary)",
+    "code-font-size": "0.82rem",
+}
 _SETTINGS = {
     "project": "Treeschool",
     "html_title": "Treeschool",
     "html_theme": "furo",
-    "html_theme_options": {"top_of_page_buttons": []},
+    "html_theme_options": {
+        "top_of_page_buttons": [],
+        "light_css_variables": _FUROS_VARIABLES | {n: light for n, (light, _) in _COLOURS.items()},
+        "dark_css_variables": _FUROS_VARIABLES | {n: dark for n, (_, dark) in _COLOURS.items()},
+    },
     "html_css_files": ["book.css"],
     "html_js_files": ["book.js"],
     "html_favicon": str(TEMPLATES / "icon.svg"),

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from treeschool.notebook.roles import PASTE, PLACEHOLDER
+from treeschool.notebook.roles import PASTED, PLACEHOLDER
 from treeschool_grader.files import digest
 from treeschool_grader.release.released_lab import source_of
 from treeschool_grader.site.edition import SiteLab
@@ -70,7 +69,7 @@ def _box(lab: SiteLab, cell: dict[str, Any]) -> Box | None:
             if suites[n] or n in lab.tests
         }
 
-    if cell["cell_type"] == "code" and (pasted := re.match(rf"{PASTE} (\w+)", source)):
+    if cell["cell_type"] == "code" and (pasted := PASTED.match(source)):
         name = pasted[1]
         return Box(
             f"pasted_{name}", cell["id"], name, True, source, checks=versions([name]), pasted=name

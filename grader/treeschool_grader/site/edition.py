@@ -12,7 +12,7 @@ from treeschool.notebook.parsing import split
 from treeschool.notebook.roles import SLIDES
 from treeschool_grader.authoring.worked_solutions import worked_solutions
 from treeschool_grader.course import Course
-from treeschool_grader.course.course_lab import CourseLab, declaration_of, load_lab
+from treeschool_grader.course.course_lab import CourseLab, declaration_of
 from treeschool_grader.course.settings import Settings
 from treeschool_grader.release.released_lab import TERMS, ReleasedLab, released_lab, source_of
 from treeschool_grader.release.withholding import CopiedAnswer
@@ -57,14 +57,14 @@ class SiteLab:
 def site_lab(
     course: Course,
     settings: Settings | None,
-    name: str,
+    lab: CourseLab,
     results: Mapping[str, CellResult],
     *,
     solved: bool,
     withheld: Collection[CopiedAnswer] = (),
 ) -> SiteLab:
     """Return a built lab as the website has it. With no `settings`, it has no points or dates."""
-    lab = load_lab(course, name)
+    name = lab.name
     released = released_lab(course, settings or Settings(), name, solved=False, withheld=withheld)
     if settings is None:
         cells = [cell for cell in released.notebook["cells"] if cell["id"] != TERMS]

@@ -8,9 +8,8 @@ from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from treeschool.notebook.lab import CHECKS, PUBLIC
+from treeschool.notebook.lab import CHECKS
 from treeschool.page.requests import PAGE_FILE
-from treeschool.problems.stored import file_name
 from treeschool_grader.course.course_lab import CourseLab
 from treeschool_grader.files import zipped
 from treeschool_grader.release.released_lab import source_of
@@ -33,10 +32,8 @@ def lab_files(lab: SiteLab) -> dict[str, bytes]:
         for cell in lab.cells
     ]
     page = json.dumps({"lab": lab.name, "cells": cells, "values": lab.values})
-    problems = PUBLIC / lab.name / file_name(lab.name)
-    files = {problems.name: problems.read_bytes()} if problems.is_file() else {}
-    files |= {f"{CHECKS}/{name}": content for name, content in lab.released.checks.items()}
-    return files | lab.released.files | {PAGE_FILE: page.encode()}
+    checks = {f"{CHECKS}/{name}": content for name, content in lab.released.checks.items()}
+    return lab.released.problems | checks | lab.released.files | {PAGE_FILE: page.encode()}
 
 
 def trial_of(lab: SiteLab, model: CourseLab) -> dict[str, Any]:

@@ -89,9 +89,10 @@ def _edition(
     def prepared(name: str) -> tuple[SiteLab, dict[str, Any]]:
         model = load_lab(course, name)
         results = results_of(course, model, tell)
-        lab = partial(site_lab, course, settings, name, results, solved=name in solved)
+        lab = partial(site_lab, course, settings, model, results, solved=name in solved)
         # The trial needs the given code that a class must bring for itself.
-        return lab(withheld=withheld.get(name, ())), trial_of(lab(), model)
+        whole = lab()
+        return lab(withheld=withheld[name]) if withheld.get(name) else whole, trial_of(whole, model)
 
     with ThreadPoolExecutor(processors()) as pool:
         labs, trials = zip(*pool.map(prepared, names), strict=True)

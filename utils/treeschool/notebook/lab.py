@@ -20,14 +20,13 @@ from treeschool.model.survey import SURVEY, Survey
 from treeschool.notebook.document import Document
 from treeschool.notebook.first_release import released_lesson, text_digest
 from treeschool.notebook.parsing import split
-from treeschool.notebook.roles import GIVEN, GRADED, HIDDEN, PASTE, WRITTEN, Cell, squeezed
+from treeschool.notebook.roles import GIVEN, GRADED, HIDDEN, PASTED, WRITTEN, Cell, squeezed
 from treeschool.notebook.statements import Entry, Statement
 
 PUBLIC = Path(__file__).parents[1] / "public"
 LAB_FILE = "the-lab.json"
 CHECKS = "checks"
 _FIRST_FOLDER = Path.cwd()
-_PASTED = re.compile(rf"{PASTE} (\w+)")
 _CLOSING_CELL = re.compile(r"""check_saved\(["']([^"']+)""")
 
 
@@ -62,7 +61,7 @@ class Lab:
         for cell in self.cells:
             if test := tests.get(cell.grade_id or ""):
                 exercises[test.exercise] = sources.get(test.answer_id, "")
-            elif (pasted := _PASTED.match(cell.source)) and pasted[1] in self.pasted:
+            elif (pasted := PASTED.match(cell.source)) and pasted[1] in self.pasted:
                 exercises[pasted[1]] = cell.source
             elif cell.kind == "code" and cell.grade_id not in self.own.answer_ids:
                 exercises |= dict.fromkeys(GRADED.findall(cell.source)[:1], cell.source)
@@ -102,7 +101,7 @@ class Lab:
     def is_answer(self, cell: Cell) -> bool:
         """Return whether one of the lab's cells is for the student to write."""
         is_marked = GRADED.search(cell.source) or WRITTEN.match(cell.source)
-        is_marked = is_marked or _PASTED.match(cell.source)
+        is_marked = is_marked or PASTED.match(cell.source)
         return bool(is_marked) or cell.grade_id in self.own.answer_ids
 
     def was_lesson(self, code: str) -> bool:

@@ -12,6 +12,7 @@ START, END = "### START CODE HERE ###", "### END CODE HERE ###"
 GIVEN = "# GIVEN"
 # Begins a cell in which the student pastes their own answer from an earlier lab.
 PASTE = "# PASTE YOUR OWN:"
+PASTED = re.compile(rf"{PASTE} (\w+)")
 WORKED = re.compile(r"\s*#+ *Worked solution: *`?(\w+)", re.IGNORECASE)
 SLIDES = re.compile(r"\s*#+ *Slides *(?:\n|$)", re.IGNORECASE)
 HIDDEN = "### BEGIN HIDDEN TESTS"
