@@ -3,6 +3,7 @@
 import json
 import shutil
 
+import nbformat
 import pytest
 
 from own_course.editing import Solution, code, small_course
@@ -153,6 +154,11 @@ def test_work_outlasts_a_new_edition(chromium, first_site, tmp_path):
             lab.cells[place] = code("# GIVEN: get_best_split")
             lab["check_split_dataset"].source += "\nassert split_dataset(X_train, [0], 0)"
         treeschool(course, "site", site)
+        # From the page of the old edition, which is still open.
+        cells = nbformat.reads(chromium.download("#work-panel [data-download]").decode(), 4).cells
+        assert [cell.source for cell in cells if cell.id == ENTROPY] == [RIGHT]
+        assert [cell.cell_type for cell in cells if "'mine'" in cell.source] == ["raw"]
+
         chromium.open_lab(address, FIRST)
         assert chromium.text(f"#box-{ENTROPY} .state") == "✓ passed"
         assert "check again" in chromium.text(f"#box-{SPLIT} .state")

@@ -18,17 +18,19 @@ export function leftOver(setup, boxes) {
 }
 
 export async function download(setup, boxes, address) {
-  const response = await fetch(address).catch(() => null);
+  const response = await fetch(address, { cache: "no-cache" }).catch(() => null);
   if (!response?.ok) throw new Error("The lab's notebook could not be fetched. Check your connection, or reload the page.");
   const notebook = await response.json();
   const byCell = new Map(boxes.map((box) => [box.about.cell, box]));
+  // The site may have changed since this page was loaded, so a box may have lost its cell.
+  const placed = notebook.cells.flatMap((cell) => byCell.get(cell.id) ?? []);
   notebook.cells = notebook.cells.flatMap((cell, n) => {
     const { about, draft, scratch } = byCell.get(cell.id) ?? {};
     if (draft?.isBegun) cell.source = lines(about.before + draft.text + about.after);
     return scratch?.isBegun ? [cell, rawCell(`scratch-${n}`, `${setup.scratch_heading}\n${scratch.text}`)] : [cell];
   });
   // As comments, since the grader looks for a missing answer even in a cell of text.
-  const old = leftOver(setup, boxes).map(([key, text], n) =>
+  const old = leftOver(setup, placed).map(([key, text], n) =>
     rawCell(`earlier-${n}`, `From an earlier edition of this lab (${key}):\n${text}`.replace(/^/gm, "# ")),
   );
   notebook.cells.splice(1, 0, ...old);
