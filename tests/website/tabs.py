@@ -3,7 +3,7 @@
 import json
 import shutil
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from support import wait_until
 from treeschool_grader.site.folder import server_for
@@ -165,14 +165,16 @@ class FirefoxTab(Tab):
         self.driver.find_element("css selector", selector).send_keys(str(path))
 
     def download(self, selector):
+        lab = self.js("() => JSON.parse(document.getElementById('lab-setup').textContent).name")
+        file = self._downloads / f"{lab}.ipynb"
         self.click(selector)
 
         def finished():
-            files = list(self._downloads.iterdir())
-            return len(files) == 1 and files[0].suffix == ".ipynb" and files[0].stat().st_size
+            # Firefox writes under a random name, and then moves that file over an empty one.
+            with suppress(FileNotFoundError):
+                return list(self._downloads.iterdir()) == [file] and file.stat().st_size
 
         wait_until(finished)
-        [file] = self._downloads.iterdir()
         content = file.read_bytes()
         file.unlink()
         return content

@@ -59,7 +59,8 @@ def test_an_instructor_can_delete_the_optional_part(tmp_path):
     treeschool(course, "build", LAB)
     document = nbformat.read(solution, 4)
     NotebookClient(document, timeout=600).execute(cwd=solution.parent)
-    closing = json.dumps(document.cells[-1].outputs)
+    (last,) = (c for c in document.cells if c.cell_type == "code" and "check_saved(" in c.source)
+    closing = json.dumps(last.outputs)
     assert "passes the public checks" in closing and OPTIONAL[0] not in closing
     nbformat.write(document, tmp_path / "ada.ipynb")
     (work,) = grade(course, LAB, tmp_path / "ada.ipynb")["submissions"]
