@@ -12,8 +12,6 @@ from support import CHECKOUT, FIRST, LABS, ROOT, slow_but
 from treeschool_grader.authoring.build import build
 from warm import run_module
 
-FOUR_WEEKS = [LABS[number - 1] for number in (1, 2, 4, 7, 8)]
-
 
 def nbval(path):
     """Require nbval to pass, and return the errors and warnings that it let through."""
@@ -25,7 +23,7 @@ def nbval(path):
     return set(re.findall("let through: (.*)", run.stdout))
 
 
-@pytest.mark.parametrize("lab", slow_but(LABS, *FOUR_WEEKS))
+@pytest.mark.parametrize("lab", slow_but(LABS, FIRST, "08_xgboost"))
 def test_nbval_gets_the_solutions_stored_outputs(lab):
     cells = nbformat.read(CHECKOUT.solution(lab), 4).cells
     # nbval does not compare a cell that was never run.

@@ -2,7 +2,6 @@
 
 import pytest
 
-from support import slow_but
 from term.machine import play
 
 STATUSES = ["graded", "waiting", "unreadable", "not graded", "excused", "no submission"]
@@ -18,7 +17,13 @@ MUST_BE_REACHED = [
 ]
 
 
-@pytest.mark.parametrize("seed", slow_but([1, 2], 1))
+def test_a_few_terms_agree_with_the_model():
+    reached = play(25, 1)
+    assert reached["lab: graded"] and reached["lab: waiting"] and reached["command: undo"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [1, 2])
 def test_terms_agree_with_the_model(seed):
     reached = play(100, seed)
     assert [each for each in MUST_BE_REACHED if not reached[each]] == []
